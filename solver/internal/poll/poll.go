@@ -1,0 +1,49 @@
+// Package poll lets a solver watch its context at a cost that vanishes in the work done.
+package poll
+
+import (
+	"context"
+	"time"
+)
+
+// interval is the work between two looks at the context. A unit is a nanosecond or a few.
+const interval = 100_000
+
+// Meter counts work, and looks at a context now and then. Once stopped, it stays stopped.
+type Meter struct {
+	ctx      context.Context
+	work     int64
+	nextLook int64
+	err      error
+}
+
+// New returns a meter that takes its first look after one interval, so small jobs never pay for one.
+func New(ctx context.Context) Meter {
+	return Meter{ctx: ctx, nextLook: interval}
+}
+
+// Stopped adds work to the count and reports whether the solver must stop.
+func (m *Meter) Stopped(work int) bool {
+	m.work += int64(work)
+	return m.work >= m.nextLook && m.look()
+}
+
+// Work returns the work counted so far. Choices based on it do not depend on the clock.
+func (m *Meter) Work() int64 { return m.work }
+
+// Err returns why the meter stopped, or nil.
+func (m *Meter) Err() error { return m.err }
+
+func (m *Meter) look() bool {
+	if m.err == nil {
+		m.err = m.ctx.Err()
+	}
+	// On a busy core the context's own timer fires late.
+	if deadline, ok := m.ctx.Deadline(); m.err == nil && ok && time.Until(deadline) <= 0 {
+		m.err = context.DeadlineExceeded
+	}
+	if m.err == nil {
+		m.nextLook = m.work + interval
+	}
+	return m.err != nil
+}

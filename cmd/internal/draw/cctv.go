@@ -1,0 +1,70 @@
+package draw
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/boardmill/boardmill/cmd/internal/plain"
+	"github.com/boardmill/boardmill/solver"
+)
+
+var (
+	wallMark  = mark{"##", noInk}
+	emptyMark = mark{".", faint}
+	seenMark  = mark{".", green}
+	blindMark = mark{"X", red}
+)
+
+// CCTV draws each camera's type and facing, the seen cells and the blind spots.
+// With nil facings it draws the bare board.
+func CCTV(w io.Writer, board solver.Grid, facings []byte, style Style) error {
+	if err := board.Check(solver.CCTV); err != nil {
+		return err
+	}
+	var seen []bool
+	if facings != nil {
+		var err error
+		if seen, err = plain.Seen(board, facings); err != nil {
+			return err
+		}
+	}
+	marks := make([]mark, len(board.Cells))
+	cameras, blind := 0, 0
+	for i, cell := range board.Cells {
+		switch {
+		case cell == '6':
+			marks[i] = wallMark
+		case cell != '0' && facings == nil:
+			marks[i] = mark{string(cell), cyan}
+		case cell != '0':
+			marks[i] = cameraMark(cell, facings[cameras])
+			cameras++
+		case facings == nil:
+			marks[i] = emptyMark
+		case seen[i]:
+			marks[i] = seenMark
+		default:
+			marks[i] = blindMark
+			blind++
+		}
+	}
+
+	out := newPage(w, style)
+	out.picture(picture{
+		rows: span{0, board.Height}, columns: span{0, board.Width}, cellWidth: 2,
+		cell: func(row, column int) mark { return marks[row*board.Width+column] },
+	})
+	if facings == nil {
+		out.legend(key{mark{"1-5", cyan}, "camera type"}, key{wallMark, "wall"}, key{emptyMark, "empty"})
+	} else {
+		out.legend(key{cameraMark('1', 'R'), "camera type and facing (^ > v <)"}, key{wallMark, "wall"},
+			key{seenMark, "seen"}, key{blindMark, fmt.Sprintf("blind spot (%d)", blind)})
+	}
+	return out.Flush()
+}
+
+func cameraMark(cameraType, facing byte) mark {
+	arrow := "^>v<"[strings.IndexByte("URDL", facing)]
+	return mark{string([]byte{cameraType, arrow}), cyan}
+}

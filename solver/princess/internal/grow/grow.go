@@ -1,0 +1,167 @@
+// Package grow walks the groups of a board one by one, by Redelmeier's method.
+//
+// A group grows from its first cell in reading order. The cells that touch it wait in a list. Taking one
+// of them rules out, for that branch, all that stand before it, so every group is reached by exactly one path.
+// A branch ends as soon as it holds too many Y, which makes this the best method when few groups qualify.
+package grow
+
+import (
+	"slices"
+
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/internal/poll"
+)
+
+// StepWork is the work of trying one cell, in the meter's units.
+const StepWork = 8
+
+// Walker holds the scratch space of a walk. The zero value is ready.
+type Walker struct {
+	isY     []uint8 // by place: the board with a frame round it
+	reached []bool  // by place: in the group, waiting, ruled out, or part of the frame
+	waiting []int32
+	path    []level
+	stride  int32
+}
+
+// level is the state of the search for one cell of the group.
+type level struct {
+	next, end int32 // the range of waiting cells that are still to try
+	spareY    int32
+}
+
+// Job says which groups to walk.
+type Job struct {
+	Board      solver.Grid
+	Size, MaxY int
+	WorkLimit  int64 // the walk gives up after this much work
+
+	// Visit, unless nil, is given the cell indices of each group, and ends the walk by returning false.
+	// The slice is reused.
+	Visit func(cells []int) bool
+}
+
+// Bytes returns the memory that a walk needs.
+func Bytes(board solver.Grid, size int) int64 {
+	return int64(2*(board.Height+2)*(board.Width+1) + 24*size + 16)
+}
+
+// Walk counts the groups, and reports whether it saw them all.
+func (w *Walker) Walk(meter *poll.Meter, job Job) (count int64, complete bool) {
+	w.load(job)
+	start := meter.Work()
+	var cells []int
+	if job.Visit != nil {
+		cells = make([]int, job.Size)
+	}
+	isY, reached, waiting, path := w.isY, w.reached, w.waiting, w.path
+	for root := range reached {
+		if reached[root] {
+			continue
+		}
+		reached[root] = true // for good: later groups start after it
+		waiting[0] = int32(root)
+		path[0] = level{end: 1, spareY: int32(job.MaxY)}
+		for depth := 0; depth >= 0; {
+			at := &path[depth]
+			if depth == job.Size-1 && job.Visit == nil {
+				for _, place := range waiting[at.next:at.end] {
+					count += int64(uint32(int32(isY[place])-at.spareY-1) >> 31)
+				}
+				at.next = at.end
+			}
+			if at.next == at.end {
+				if depth--; depth >= 0 {
+					for _, place := range waiting[path[depth].end:at.end] {
+						reached[place] = false
+					}
+				}
+				continue
+			}
+			if meter.Stopped(StepWork) || meter.Work()-start > job.WorkLimit {
+				return count, false
+			}
+			place := waiting[at.next]
+			at.next++
+			spareY := at.spareY - int32(isY[place])
+			switch {
+			case spareY < 0:
+			case depth < job.Size-1:
+				depth++
+				path[depth] = level{next: at.next, end: w.enlist(place, at.end), spareY: spareY}
+			default:
+				count++
+				if meter.Stopped(job.Size) || !job.Visit(w.group(cells)) {
+					return count, false
+				}
+			}
+		}
+	}
+	return count, true
+}
+
+// enlist puts the new neighbours of a place on the waiting list, and returns its new end.
+func (w *Walker) enlist(place, end int32) int32 {
+	for _, neighbour := range [...]int32{place + 1, place + w.stride, place - 1, place - w.stride} {
+		w.waiting[end] = neighbour
+		if !w.reached[neighbour] {
+			end++
+		}
+		w.reached[neighbour] = true
+	}
+	return end
+}
+
+func (w *Walker) group(cells []int) []int {
+	for depth, at := range w.path {
+		place := w.waiting[at.next-1]
+		cells[depth] = int(place - w.stride - place/w.stride + 1)
+	}
+	return cells
+}
+
+func (w *Walker) load(job Job) {
+	board := job.Board
+	stride := board.Width + 1
+	w.stride = int32(stride)
+	w.isY = resize(w.isY, (board.Height+2)*stride)
+	w.reached = resize(w.reached, len(w.isY))
+	w.waiting = resize(w.waiting, 3*job.Size+4)
+	w.path = resize(w.path, job.Size)
+	for place := range w.reached {
+		w.reached[place] = true
+	}
+	for row := range board.Height {
+		for column, cell := range board.Cells[row*board.Width:][:board.Width] {
+			place := (row+1)*stride + column
+			w.reached[place] = false
+			w.isY[place] = cell >> 3 & 1 // the bit that Y has and S lacks
+		}
+	}
+}
+
+func resize[T any](slice []T, length int) []T {
+	return slices.Grow(slice[:0], length)[:length]
+}
+
+// Masks returns every group of a board of at most 64 cells, with bit i for cell i, or nil if the meter stops.
+// The slice starts with room for the expected number.
+func Masks(meter *poll.Meter, height, width, size, expected int) []uint64 {
+	masks := make([]uint64, 0, expected)
+	board := solver.Grid{Height: height, Width: width, Cells: make([]byte, height*width)}
+	_, complete := new(Walker).Walk(meter, Job{Board: board, Size: size, WorkLimit: Unlimited, Visit: func(cells []int) bool {
+		var mask uint64
+		for _, cell := range cells {
+			mask |= 1 << cell
+		}
+		masks = append(masks, mask)
+		return true
+	}})
+	if !complete {
+		return nil
+	}
+	return masks
+}
+
+// Unlimited is a work limit that is never reached.
+const Unlimited = 1<<63 - 1

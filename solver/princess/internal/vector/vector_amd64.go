@@ -1,0 +1,16 @@
+//go:build !purego
+
+package vector
+
+import "golang.org/x/sys/cpu"
+
+var hasAVX2 = cpu.X86.HasAVX2
+
+//go:noescape
+func addAVX2(sum, term []uint64) (union uint64)
+
+//go:noescape
+func extendAVX2(child, parent, cell []uint64)
+
+//go:noescape
+func finishAVX2(parent, cells []uint64, last []int32) (count int)

@@ -1,82 +1,88 @@
 // Package bitboard solves cctv boards of at most 64 cells, with each set of cells in one word.
+//
+// A camera's facing is one choice among its four rays, or two choices for type 3. First, options that
+// cannot beat a rival are dropped (reduce.go), which settles most boards. Then every combination of the
+// options that are left is tried (exhaust.go). Where there are too many, which takes more than 8 cameras,
+// branch and bound splits the board first (search.go). Each step keeps at least one optimum, so the answer is exact.
 package bitboard
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/boardmill/boardmill/solver"
 )
 
+const (
+	maxCells = 64
+	// judgeCameras is the number of cameras up to which a board is always solved to the end.
+	judgeCameras = 8
+)
+
 // Solver holds the working memory of one goroutine. The zero value is ready.
 type Solver struct {
-	views          [64][4]uint64
-	reach          [65]uint64
-	turns, facings [64]byte
-	cameras, best  int
-	nodes, limit   int64
+	// The cameras in reading order. The rays of type 2 are joined with their opposites.
+	rays    [maxCells][4]uint64
+	kinds   [maxCells]uint8
+	cameras int
+
+	root        position
+	left, right combinations
+
+	fewestBlind     int
+	bestLooks       [maxCells]directions
+	facings         [maxCells]byte
+	nodes, maxNodes int64
+	gaveUp          bool
 }
 
 // Result is the best that Solve found.
 type Result struct {
 	Blind   int    // the empty cells that Facings leaves unseen
 	Facings []byte // U, R, D or L for each camera in reading order; valid until the next Solve
-	Nodes   int64  // search effort
+	Nodes   int64  // search effort: 1 for the board and each branch, and 1 for each 64 combinations tried
 	Proven  bool   // whether Blind is the minimum
 }
 
 // Solve returns false unless the grid is a cctv board of at most 64 cells.
 // With more than 8 cameras it gives up after about maxNodes.
 func (s *Solver) Solve(board solver.Grid, maxNodes int64) (result Result, ok bool) {
-	if len(board.Cells) > 64 || board.Check(solver.CCTV) != nil {
+	if uint(board.Height-1) >= maxCells || uint(board.Width-1) >= maxCells ||
+		len(board.Cells) > maxCells || len(board.Cells) != board.Height*board.Width {
 		return Result{}, false
 	}
-	var blind uint64
-	s.cameras = 0
-	for p, cell := range board.Cells {
-		if cell == '0' {
-			blind |= 1 << p
-		}
-		if cell == '0' || cell == '6' {
-			continue
-		}
-		var views [4]uint64
-		for d, step := range [4][2]int{{-1, 0}, {0, 1}, {1, 0}, {0, -1}} {
-			var ray uint64
-			for r, c := p/board.Width, p%board.Width; r >= 0 && c >= 0 && r < board.Height && c < board.Width && board.Cells[r*board.Width+c] != '6'; r, c = r+step[0], c+step[1] {
-				ray |= 1 << (r*board.Width + c)
-			}
-			for turn := range views {
-				if [6]int{0, 1, 5, 3, 11, 15}[cell-'0']>>((d-turn)&3)&1 != 0 {
-					views[turn] |= ray
-				}
-			}
-		}
-		s.views[s.cameras] = views
-		s.cameras++
+	if !s.solveInLanes(board) && !s.solveInWords(board, maxNodes) {
+		return Result{}, false
 	}
-	s.reach[s.cameras] = 0
-	for i := s.cameras - 1; i >= 0; i-- {
-		s.reach[i] = s.reach[i+1] | s.views[i][0] | s.views[i][1] | s.views[i][2] | s.views[i][3]
-	}
-	s.best, s.nodes, s.limit = 65, 0, max(maxNodes, 65)
-	if s.cameras <= 8 {
-		s.limit = math.MaxInt64
-	}
-	s.search(0, blind)
-	return Result{Blind: s.best, Facings: s.facings[:s.cameras], Nodes: s.nodes, Proven: s.nodes <= s.limit}, true
+	return Result{Blind: s.fewestBlind, Facings: s.facings[:s.cameras], Nodes: s.nodes, Proven: !s.gaveUp}, true
 }
 
-func (s *Solver) search(i int, blind uint64) {
-	if s.nodes++; s.nodes > s.limit || bits.OnesCount64(blind&^s.reach[i]) >= s.best {
-		return
+// solveInWords is the portable path. It returns false if a cell is not a digit from 0 to 6.
+func (s *Solver) solveInWords(board solver.Grid, maxNodes int64) bool {
+	if !s.read(board) {
+		return false
 	}
-	if i == s.cameras {
-		s.best, s.facings = bits.OnesCount64(blind), s.turns
-		return
+	s.fewestBlind, s.nodes, s.maxNodes, s.gaveUp = unsolved, 0, maxNodes, false
+	if s.cameras <= judgeCameras {
+		s.nodes++
+		s.reduce(&s.root)
+		s.exhaust(&s.root)
+	} else {
+		s.search(&s.root)
 	}
-	for turn, view := range s.views[i] {
-		s.turns[i] = "URDL"[turn]
-		s.search(i+1, blind&^view)
+	s.nameFacings()
+	return true
+}
+
+// unsolved is more blind spots than any board has.
+const unsolved = maxCells + 1
+
+// facingOfLooks gives the facing of a camera of any type from the directions that it sees.
+const facingOfLooks = "?URUDURRLLRUDLDU"
+
+func (s *Solver) nameFacings() {
+	for i, looks := range s.bestLooks[:s.cameras] {
+		s.facings[i] = facingOfLooks[looks&allDirections]
 	}
 }
+
+func count(cells uint64) int { return bits.OnesCount64(cells) }

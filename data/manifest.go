@@ -1,0 +1,134 @@
+package data
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/solver"
+)
+
+const (
+	formatVersion    = 1
+	generatorVersion = 1
+
+	manifestFile   = "manifest.json"
+	resultsFolder  = "results.parquet"
+	importedFolder = "imported"
+	locksFolder    = "locks"
+	tempFolder     = "tmp"
+)
+
+// Manifest says which boards a run consists of.
+type Manifest struct {
+	Puzzle   solver.Puzzle `json:"puzzle"`
+	Seed     uint64        `json:"seed"`
+	Flags    gen.Flags     `json:"flags"`              // as typed
+	Settings []gen.Setting `json:"settings,omitempty"` // board id belongs to setting id % len(Settings)
+	From     []string      `json:"from,omitempty"`     // the paths of the user's own boards, as typed; then there are no settings
+	N        int64         `json:"n"`                  // boards per setting, or the number of the user's own boards
+	Timeout  time.Duration `json:"timeout_ns"`         // the run's default, per board; 0 for none
+	Memory   int64         `json:"memory_bytes"`       // the run's default, per worker
+}
+
+// Planned returns the number of boards in the finished run. Their ids count from 0.
+func (m *Manifest) Planned() int64 { return m.N * int64(max(1, len(m.Settings))) }
+
+// storedManifest is the content of manifest.json.
+type storedManifest struct {
+	FormatVersion    int `json:"format_version"`
+	GeneratorVersion int `json:"generator_version"`
+	Manifest
+	BoardsSHA256 string `json:"boards_sha256,omitempty"` // of the user's own boards
+	Spans        []span `json:"spans"`
+}
+
+// identity is a hash of what decides the boards. It labels each part, so that a part from another run,
+// or an edited manifest, is noticed.
+func (m *storedManifest) identity() string {
+	hash := sha256.New()
+	text := fmt.Appendf(nil, "%s %d %s", m.Puzzle, m.Seed, m.BoardsSHA256)
+	for i := range m.Settings {
+		hash.Write(text)
+		text = append(append(text[:0], '\n'), m.Settings[i].String()...)
+	}
+	hash.Write(text)
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+var errNoManifest = errors.New("no manifest")
+
+func readManifest(dir string) (*storedManifest, error) {
+	path := filepath.Join(dir, manifestFile)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errNoManifest
+	} else if err != nil {
+		return nil, err
+	}
+	manifest, err := parseManifest(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return manifest, nil
+}
+
+var errForeignManifest = errors.New("it has no format_version, so it is not a run's manifest")
+
+func parseManifest(text []byte) (*storedManifest, error) {
+	// The versions come first, as a later format may give the other keys other types.
+	var versions struct {
+		Format    int `json:"format_version"`
+		Generator int `json:"generator_version"`
+	}
+	if err := json.Unmarshal(text, &versions); err != nil {
+		return nil, fmt.Errorf("damaged: %w", err)
+	}
+	switch {
+	case versions.Format < 1:
+		return nil, errForeignManifest
+	case versions.Format > formatVersion:
+		return nil, fmt.Errorf("format version %d is newer than this boardmill's %d; upgrade boardmill", versions.Format, formatVersion)
+	case versions.Generator > generatorVersion:
+		return nil, fmt.Errorf("generator version %d is newer than this boardmill's %d; upgrade boardmill", versions.Generator, generatorVersion)
+	}
+	manifest := new(storedManifest)
+	err := json.Unmarshal(text, manifest)
+	if err == nil {
+		err = manifest.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("damaged: %s", err.Error()) // not wrapped: this is no bad input
+	}
+	return manifest, nil
+}
+
+func (m *storedManifest) check() error {
+	switch {
+	case m.Puzzle != solver.CCTV && m.Puzzle != solver.Princess:
+		return fmt.Errorf("found the puzzle %q, expected cctv or princess", m.Puzzle)
+	case m.N < 1 || m.N > gen.MaxBoards/int64(max(1, len(m.Settings))):
+		return fmt.Errorf("found n = %d for %d settings, expected from 1 to 1e12 boards in all", m.N, len(m.Settings))
+	case m.Timeout < 0 || m.Memory < 0:
+		return errors.New("found a negative timeout or memory limit")
+	case m.From != nil && (len(m.Settings) > 0 || len(m.From) == 0):
+		return errors.New("expected either settings or paths to read from")
+	}
+	if m.From == nil {
+		if _, err := gen.New(m.Seed, m.Settings); err != nil {
+			return err
+		}
+	}
+	for _, setting := range m.Settings {
+		if setting.Puzzle != m.Puzzle {
+			return fmt.Errorf("found a setting of %s in a run of %s", setting.Puzzle, m.Puzzle)
+		}
+	}
+	return checkSpans(m.Spans, m.Planned())
+}

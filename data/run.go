@@ -1,0 +1,209 @@
+package data
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/boardmill/boardmill/data/internal/columnar"
+	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/solver"
+)
+
+// Run is a run folder, open for reading. It is safe for concurrent use, also while the run is being written.
+type Run struct {
+	Dir      string
+	Manifest Manifest
+
+	spans    []span
+	identity string
+	parts    []Part
+	decoders sync.Pool
+	imported importedCache
+}
+
+// DamageError names a file of a run that cannot be trusted.
+type DamageError struct {
+	Path  string
+	Cause error
+}
+
+func (e *DamageError) Error() string { return fmt.Sprintf("%s is damaged: %v", e.Path, e.Cause) }
+
+// Open reads a run's manifest and lists its parts. It takes no lock.
+func Open(dir string) (*Run, error) {
+	// Parts are listed first: a writer extends the manifest before it adds a part.
+	entries, listErr := os.ReadDir(filepath.Join(dir, resultsFolder))
+	manifest, err := readManifest(dir)
+	if info, statErr := os.Stat(dir); errors.Is(statErr, fs.ErrNotExist) || statErr == nil && !info.IsDir() {
+		return nil, &solver.InputError{Place: dir, Cause: "no such folder"}
+	}
+	switch {
+	case errors.Is(err, errNoManifest) && listErr != nil:
+		return nil, &solver.InputError{Place: dir, Cause: "not a run folder: it has no " + manifestFile}
+	case errors.Is(err, errNoManifest):
+		return nil, fmt.Errorf("%s is missing; if the run was killed as it started, give its command again", filepath.Join(dir, manifestFile))
+	case err != nil:
+		return nil, err
+	case listErr != nil && !errors.Is(listErr, fs.ErrNotExist):
+		return nil, listErr
+	}
+	run := &Run{Dir: dir, Manifest: manifest.Manifest, spans: manifest.Spans, identity: manifest.identity()}
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") { // left by file managers and by NFS
+			continue
+		}
+		first, ok := parsePartName(entry.Name())
+		part, planned := run.PartOf(first)
+		if !ok || !planned || part.First != first {
+			return nil, fmt.Errorf("%s is no part of this run; move it out of the folder", filepath.Join(dir, resultsFolder, entry.Name()))
+		}
+		run.parts = append(run.parts, part)
+	}
+	run.parts = slices.Compact(run.parts) // a listing can show a file twice while it is replaced
+	return run, nil
+}
+
+// Parts returns the parts that had a file when the run was opened, in order. They may be incomplete.
+func (r *Run) Parts() []Part { return slices.Clone(r.parts) }
+
+// PartOf returns the part that an id belongs to, or false if the run has no such id.
+func (r *Run) PartOf(id int64) (Part, bool) {
+	if id < 0 || id >= r.Manifest.Planned() {
+		return Part{}, false
+	}
+	part, _ := partOf(r.spans, id)
+	return part, true
+}
+
+// Path returns the path of a part's file.
+func (r *Run) Path(part Part) string { return filepath.Join(r.Dir, resultsFolder, part.fileName()) }
+
+func (r *Run) label(part Part) string {
+	return fmt.Sprintf("%s %d-%d", r.identity, part.First, part.End)
+}
+
+// Read passes a part's rows to visit, some thousands at a time, in order of id. The rows, their Cells and
+// their Facings are valid only during the call. A part without a file has no rows; a bad one gives a *DamageError.
+func (r *Run) Read(part Part, detail Detail, visit func([]Row) error) error {
+	path := r.Path(part)
+	err := r.readFile(path, r.label(part), part, detail, func(rows []Row) error {
+		for i := range rows {
+			if rows[i].Status == 0 {
+				return &DamageError{path, fmt.Errorf("id %d has no status", rows[i].ID)}
+			}
+		}
+		return visit(rows)
+	})
+	if errors.Is(err, errNoFile) {
+		return nil
+	}
+	return err
+}
+
+// Rows yields every stored row in order of id, or an error and then no more. A row is valid until the next one.
+func (r *Run) Rows() iter.Seq2[*Row, error] {
+	return func(yield func(*Row, error) bool) {
+		stopped := errors.New("stopped")
+		for _, part := range r.parts {
+			err := r.Read(part, Everything, func(rows []Row) error {
+				for i := range rows {
+					if !yield(&rows[i], nil) {
+						return stopped
+					}
+				}
+				return nil
+			})
+			if err != nil {
+				if !errors.Is(err, stopped) {
+					yield(nil, err)
+				}
+				return
+			}
+		}
+	}
+}
+
+// Load returns a part's stored rows in order of id, for the caller to keep.
+func (r *Run) Load(part Part) (rows []Row, err error) {
+	err = r.Read(part, Everything, func(group []Row) error {
+		rows = appendCopies(slices.Grow(rows, len(group)), group)
+		return nil
+	})
+	return rows, err
+}
+
+// appendCopies appends rows that share no memory with the decoder's.
+func appendCopies(kept, rows []Row) []Row {
+	size := 0
+	for i := range rows {
+		size += len(rows[i].Cells) + len(rows[i].Facings)
+	}
+	text := make([]byte, 0, size)
+	keep := func(bytes []byte) []byte {
+		text = append(text, bytes...)
+		return text[len(text)-len(bytes) : len(text) : len(text)]
+	}
+	for _, row := range rows {
+		row.Cells, row.Facings = keep(row.Cells), keep(row.Facings)
+		kept = append(kept, row)
+	}
+	return kept
+}
+
+var errNoFile = errors.New("no file")
+
+func (r *Run) readFile(path, label string, ids Part, detail Detail, visit func([]Row) error) error {
+	d, _ := r.decoders.Get().(*decoder)
+	if d == nil {
+		d = &decoder{manifest: &r.Manifest, shapes: map[gen.Setting]*gen.Setting{}}
+	}
+	defer r.decoders.Put(d)
+	d.detail = detail
+	var err error
+	if d.content, err = readAll(path, d.content); errors.Is(err, fs.ErrNotExist) {
+		return errNoFile
+	} else if err != nil {
+		return err
+	}
+	file, err := columnar.Open(d.content, fieldsOf(r.Manifest.Puzzle), label)
+	if err != nil {
+		return &DamageError{path, err}
+	}
+	for group := range file.Groups() {
+		rows, err := d.decode(file, group, ids)
+		if err != nil {
+			return &DamageError{path, err}
+		}
+		ids.First = rows[len(rows)-1].ID + 1
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readAll reads a file into buffer. A checkpoint that replaces the file meanwhile does no harm.
+func readAll(path string, buffer []byte) ([]byte, error) {
+	content := bytes.NewBuffer(buffer[:0])
+	err := retryWhileBusy(func() error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		content.Reset()
+		if info, err := file.Stat(); err == nil {
+			content.Grow(int(info.Size()) + bytes.MinRead)
+		}
+		_, err = content.ReadFrom(file)
+		return errors.Join(err, file.Close())
+	})
+	return content.Bytes(), err
+}

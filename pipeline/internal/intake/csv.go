@@ -1,0 +1,220 @@
+package intake
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// csvHeader is where a table starts in a file.
+type csvHeader struct {
+	offset     int // in bytes
+	linesAbove int
+	separator  rune
+	returns    bool // lines end in a bare CR
+}
+
+// findHeader looks below any title rows for a line that names the board column.
+func findHeader(head []byte, namedCSV bool) (csvHeader, bool) {
+	if !bytes.Contains(bytes.ToLower(head), []byte("board")) {
+		return csvHeader{}, false
+	}
+	var header csvHeader
+	ending := "\n"
+	if header.returns = bytes.Count(head, []byte("\r")) > 2*bytes.Count(head, []byte("\n")); header.returns {
+		ending = "\r"
+	}
+	lines := strings.SplitAfter(string(head), ending)
+	// A full header wins over a title above it that says "Board".
+	for _, full := range []bool{true, false} {
+		header.offset = 0
+		for i, line := range lines {
+			for _, separator := range ",;\t|" {
+				headings := strings.Split(line, string(separator))
+				if full && namesAll(headings) || !full && headsBoards(headings, lines[i+1:], separator, namedCSV) {
+					header.linesAbove, header.separator = i, separator
+					return header, true
+				}
+			}
+			header.offset += len(line)
+		}
+	}
+	return csvHeader{}, false
+}
+
+func position(headings []string, column int) int {
+	return slices.IndexFunc(headings, func(heading string) bool { return columnOf(heading) == column })
+}
+
+func namesAll(headings []string) bool {
+	return len(headings) >= requiredColumns &&
+		position(headings, boardColumn) >= 0 && position(headings, heightColumn) >= 0 && position(headings, widthColumn) >= 0
+}
+
+// headsBoards tells the header of a table that lacks a column from the title "Board" over board text,
+// by whether whole boards stand under the word. Read as text, such a table could pass for one large board.
+func headsBoards(headings, below []string, separator rune, namedCSV bool) bool {
+	at := position(headings, boardColumn)
+	if at < 0 || len(below) == 0 {
+		return false
+	}
+	if position(headings, heightColumn) >= 0 || position(headings, widthColumn) >= 0 {
+		return namedCSV || len(strings.Split(below[0], string(separator))) == len(headings)
+	}
+	fields := strings.Split(below[0], string(separator))
+	if len(fields) != len(headings) || len(headings) == 1 && !namedCSV && strings.TrimSpace(headings[0]) != "board" {
+		return false
+	}
+	least := 16 // cells: more than most rows have
+	if namedCSV || len(headings) > 1 {
+		least = 4
+	}
+	cells := strings.Trim(fields[at], "\" \r\n")
+	return len(cells) >= least && isCells(cells)
+}
+
+func isCells(text string) bool { return strings.Trim(text, "0123456SYJHsyjh") == "" }
+
+func (in *intake) readCSV(name string, text *bufio.Reader, header csvHeader) error {
+	skipped := skippedLines{}
+	titles, _ := text.Peek(header.offset) // findHeader has seen them
+	if err := in.checkTitles(name, titles, &skipped); err != nil {
+		return err
+	}
+	_, _ = text.Discard(header.offset)
+
+	input := &recordReader{source: text, returns: header.returns}
+	reader := csv.NewReader(input)
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = header.separator, -1, true
+	reader.TrimLeadingSpace = header.separator != '\t'
+	var (
+		columns layout
+		width   int // of the header; 0 until it is read
+		row     record
+	)
+	for line := header.linesAbove; ; {
+		input.sinceRecord = 0
+		fields, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			in.noteSkipped(skipped.note(name))
+			return nil
+		}
+		if err != nil {
+			return csvError(name, header.linesAbove, line+1, err)
+		}
+		line, _ = reader.FieldPos(0)
+		line += header.linesAbove
+		for len(fields) > 0 && strings.TrimFunc(fields[len(fields)-1], isFiller) == "" && (width == 0 || len(fields) > width) {
+			fields = fields[:len(fields)-1]
+		}
+		for column, at := range columns {
+			if row[column] = row[column][:0]; at != absent && at < len(fields) {
+				row[column] = append(row[column], fields[at]...)
+			}
+		}
+		switch {
+		case width == 0 || !startsWithDigit(row[heightColumn]) && namesAll(fields): // files joined end to end repeat the header
+			if columns, err = findColumns(fields); err != nil {
+				return fault(source(name, line), "%v", err)
+			}
+			width = len(fields)
+		case !startsWithDigit(row[heightColumn]) && holdsNoBoard(fields):
+			if strings.TrimFunc(strings.Join(fields, ""), isFiller) != "" {
+				skipped.add(line)
+			}
+		case len(fields) > width:
+			return fault(source(name, line), "found %d fields, expected the header's %d", len(fields), width)
+		default:
+			if err := in.emitRecord(source(name, line), &row); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// checkTitles refuses boards above a table's header, which would otherwise be lost.
+func (in *intake) checkTitles(name string, titles []byte, skipped *skippedLines) error {
+	if in.holdsBoard(name, bytes.NewReader(titles), nil) {
+		return fault(name, "found boards above a table's header, expected board text or a table, not both")
+	}
+	for i, line := range bytes.Split(titles, []byte("\n")) {
+		if len(bytes.Trim(line, ",;\t\r \"")) > 0 && !bytes.HasPrefix(line, []byte("sep=")) {
+			skipped.add(i + 1)
+		}
+	}
+	return nil
+}
+
+func isFiller(c rune) bool { return isPadding(c) || c == '\x1a' }
+
+func startsWithDigit(text []byte) bool { return len(text) > 0 && text[0] >= '0' && text[0] <= '9' }
+
+// holdsNoBoard reports whether a row with no height is empty, a rule, or a remark such as a footer.
+func holdsNoBoard(fields []string) bool {
+	filled := 0
+	for _, field := range fields {
+		field = strings.TrimFunc(field, func(c rune) bool { return isFiller(c) || c == '-' || c == ':' })
+		if field == "" {
+			continue
+		}
+		if filled++; isCells(strings.Join(strings.Fields(field), "")) {
+			return false
+		}
+	}
+	return filled <= 1 || strings.HasPrefix(fields[0], "#") && !startsWithDigit([]byte(strings.TrimSpace(fields[0][1:])))
+}
+
+func csvError(name string, linesAbove, line int, err error) error {
+	var parse *csv.ParseError
+	switch {
+	case errors.Is(err, errLongRecord):
+		return longRecord(name, line)
+	case errors.As(err, &parse):
+		return fault(source(name, linesAbove+parse.StartLine), `found a stray or unclosed ", expected quotes around a whole field and "" inside it`)
+	}
+	return readError(name, err)
+}
+
+func longRecord(name string, line int) error {
+	return fault(source(name, line), "found a row of over %d bytes, expected a shorter one", maxRecord)
+}
+
+var errLongRecord = errors.New("row too long")
+
+// recordReader keeps an unclosed quote from pulling a whole file into memory, and turns bare CRs into LFs.
+type recordReader struct {
+	source      io.Reader
+	returns     bool
+	sinceRecord int
+}
+
+func (r *recordReader) Read(p []byte) (int, error) {
+	if r.sinceRecord > maxRecord {
+		return 0, errLongRecord
+	}
+	n, err := r.source.Read(p)
+	if r.sinceRecord += n; r.returns {
+		copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	}
+	return n, err
+}
+
+type skippedLines struct{ count, first int }
+
+func (s *skippedLines) add(line int) {
+	if s.count++; s.count == 1 {
+		s.first = line
+	}
+}
+
+func (s *skippedLines) note(name string) string {
+	if s.count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s: skipped text that is not in the table, first on line %d", name, s.first)
+}

@@ -1,0 +1,115 @@
+// Package intake streams the boards of the paths given to --from: text, tables, and folders of either.
+package intake
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+// Board is a board and what its file says about it.
+type Board struct {
+	solver.Grid
+	Source          string // "file:line" in valid UTF-8; a row number from 1 for Parquet, and the id for a run folder
+	GroupSize, MinS int    // from a table's columns; -1 where absent or null
+}
+
+const (
+	absent    = -1
+	stdinPath = "-"
+)
+
+// Each calls visit with every board of every path, in order, until it returns an error. Cells are valid during the call.
+// Bad input is a *solver.InputError. What was skipped is told to note, in a line or two for all the paths.
+func Each(ctx context.Context, puzzle solver.Puzzle, paths []string, note func(string), visit func(Board) error) error {
+	// A mistyped last path should not wait for a long first one.
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil && path != stdinPath {
+			return openError(path, err)
+		}
+	}
+	in := intake{ctx: ctx, puzzle: puzzle, note: note, visit: visit}
+	for _, path := range paths {
+		before := in.boards
+		if err := in.readPath(path); err != nil {
+			return err
+		}
+		if in.boards == before {
+			return fault(displayName(path), "found no boards, expected at least one")
+		}
+	}
+	switch {
+	case in.filesWithText == 1:
+		note(in.firstNote)
+	case in.filesWithText > 1:
+		note(fmt.Sprintf("%s (%d files have skipped text)", in.firstNote, in.filesWithText))
+	}
+	return nil
+}
+
+// intake is one call of Each.
+type intake struct {
+	ctx    context.Context
+	puzzle solver.Puzzle
+	note   func(string)
+	visit  func(Board) error
+
+	boards        int
+	cells         []byte // of the table row in hand
+	filesWithText int
+	firstNote     string
+}
+
+func (in *intake) readPath(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() && path != stdinPath {
+		return in.readFolder(path)
+	}
+	return in.readFile(path)
+}
+
+func (in *intake) emit(board Board) error {
+	if err := in.ctx.Err(); err != nil {
+		return err
+	}
+	in.boards++
+	return in.visit(board)
+}
+
+// noteSkipped takes a file's note about skipped text.
+func (in *intake) noteSkipped(note string) {
+	if note == "" {
+		return
+	}
+	if in.filesWithText++; in.filesWithText == 1 {
+		in.firstNote = note
+	}
+}
+
+// displayName is a path as it stands in sources and messages.
+func displayName(path string) string {
+	if path == stdinPath {
+		return "stdin"
+	}
+	return strings.ToValidUTF8(path, "\uFFFD")
+}
+
+func source(name string, line int) string { return name + ":" + strconv.Itoa(line) }
+
+func fault(place, format string, args ...any) error {
+	return &solver.InputError{Place: place, Cause: fmt.Sprintf(format, args...)}
+}
+
+// openError blames the input for a path that cannot be opened.
+func openError(path string, err error) error {
+	var failed *fs.PathError
+	if errors.As(err, &failed) {
+		err = failed.Err
+	}
+	return fault(displayName(path), "%v", err)
+}

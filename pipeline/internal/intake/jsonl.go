@@ -1,0 +1,98 @@
+package intake
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+)
+
+// jsonField is a JSON value as text: a string without its quotes, and null as nothing.
+type jsonField struct {
+	text []byte
+	seen int
+}
+
+func (f *jsonField) UnmarshalJSON(value []byte) error {
+	f.seen++
+	switch {
+	case value[0] == 'n':
+		value = nil
+	case value[0] == '"' && bytes.IndexByte(value, '\\') < 0:
+		value = value[1 : len(value)-1]
+	case value[0] == '"':
+		var text string
+		if err := json.Unmarshal(value, &text); err != nil {
+			return err
+		}
+		value = []byte(text)
+	}
+	f.text = append(f.text[:0], value...)
+	return nil
+}
+
+type jsonRow struct {
+	Height    jsonField `json:"height"`
+	Width     jsonField `json:"width"`
+	Board     jsonField `json:"board"`
+	GroupSize jsonField `json:"group_size"`
+	MinS      jsonField `json:"min_s"`
+}
+
+func (in *intake) readJSONL(name string, text io.Reader) error {
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, maxRecord)
+	lines.Split(scanLines)
+	var object jsonRow
+	fields := [columnCount]*jsonField{&object.Height, &object.Width, &object.Board, &object.GroupSize, &object.MinS}
+	line := 1
+	for ; lines.Scan(); line++ {
+		value := bytes.TrimFunc(lines.Bytes(), isFiller)
+		if len(value) == 0 {
+			continue
+		}
+		for _, field := range fields {
+			*field = jsonField{text: field.text[:0]}
+		}
+		place := source(name, line)
+		if value[0] != '{' {
+			return fault(place, "found %s, expected one JSON object on each line", quote(string(value)))
+		}
+		if err := json.Unmarshal(value, &object); err != nil {
+			return fault(place, "found bad JSON (%v), expected one whole object on each line", err)
+		}
+		var row record
+		for column, field := range fields {
+			if field.seen > 1 || field.seen == 0 && column < requiredColumns {
+				return fault(place, "found %d keys named %s, expected one", field.seen, columnNames[column])
+			}
+			row[column] = field.text
+		}
+		if err := in.emitRecord(place, &row); err != nil {
+			return err
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return longRecord(name, line)
+	case err != nil:
+		return readError(name, err)
+	}
+	return nil
+}
+
+// scanLines is bufio.ScanLines that also ends a line at a bare CR.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if at := bytes.Index(data[:lineLength(data)], []byte("\r{")); at >= 0 {
+		return at + 1, data[:at], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+func lineLength(data []byte) int {
+	if end := bytes.IndexByte(data, '\n'); end >= 0 {
+		return end
+	}
+	return len(data)
+}

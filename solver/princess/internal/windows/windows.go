@@ -1,0 +1,138 @@
+// Package windows counts small groups by looking up pieces of the board in tables.
+//
+// A group of k cells that is w columns wide is at most k+1-w rows tall. For each w, a window of that size slides
+// down every strip of w columns. Its cells index a table of the number of groups that span the strip's width,
+// end on the window's last row and hold enough S. Every group has one strip and one last row, so it counts once.
+package windows
+
+import (
+	"slices"
+
+	"github.com/boardmill/boardmill/solver/internal/poll"
+	"github.com/boardmill/boardmill/solver/princess/internal/grow"
+	"github.com/boardmill/boardmill/solver/princess/internal/packed"
+	"github.com/boardmill/boardmill/solver/princess/internal/subset"
+)
+
+const (
+	// maxCells bounds a window, so that its table stays in the cache and its counts fit 16 bits.
+	maxCells = 20
+	maxSide  = 32
+)
+
+// Tables serve one rule, on all boards whose sides are the same when cut down to the group size.
+type Tables struct {
+	strips []strip
+}
+
+type strip struct {
+	width    int
+	headRows int
+	stepRows int      // 0 if the head takes the whole strip
+	head     []uint16 // all the groups within the first rows, for which one look-up does
+	step     []uint16 // the groups that end on a window's last row
+}
+
+func layout(height, width, size int) []strip {
+	var strips []strip
+	for w := 1; w <= min(width, size); w++ {
+		switch tallest := size + 1 - w; {
+		case w*min(tallest, height) < size:
+		case height < size && height <= tallest:
+			strips = append(strips, strip{width: w, headRows: height})
+		default:
+			strips = append(strips, strip{width: w, headRows: tallest - 1, stepRows: tallest})
+		}
+	}
+	return strips
+}
+
+// Cost estimates the nanoseconds for one board and for Build, and the bytes that the tables keep.
+// It reports false if the method does not apply.
+func Cost(height, width, size int) (perBoard, build float64, bytes int64, ok bool) {
+	if height > maxSide || width > maxSide {
+		return 0, 0, 0, false
+	}
+	for _, s := range layout(height, width, size) {
+		if s.width*max(s.headRows, s.stepRows) > maxCells {
+			return 0, 0, 0, false
+		}
+		perBoard += float64(2 * height * (width - s.width + 1))
+		bytes += 2<<(s.width*s.headRows) + 2<<(s.width*s.stepRows)
+	}
+	return perBoard, 10_000 + 5*float64(bytes), bytes, true
+}
+
+// Build makes the tables, or returns nil if the meter stops.
+func Build(meter *poll.Meter, height, width, size, minS int) *Tables {
+	strips := layout(height, width, size)
+	for i := range strips {
+		s := &strips[i]
+		s.head = table(meter, s.headRows*s.width, spanning(meter, s.headRows, s.width, size), minS)
+		s.step = table(meter, s.stepRows*s.width, onFirstRow(spanning(meter, s.stepRows, s.width, size), s.width), minS)
+	}
+	if meter.Err() != nil {
+		return nil
+	}
+	return &Tables{strips}
+}
+
+// spanning returns the groups of a window that touch both its sides.
+func spanning(meter *poll.Meter, height, width, size int) []uint64 {
+	left := firstColumn(height, width)
+	return slices.DeleteFunc(grow.Masks(meter, height, width, size, 0), func(group uint64) bool {
+		return group&left == 0 || group>>(width-1)&left == 0
+	})
+}
+
+func firstColumn(height, width int) uint64 { return (1<<(height*width) - 1) / (1<<width - 1) }
+
+// onFirstRow keeps the groups that touch the row in the lowest bits.
+func onFirstRow(groups []uint64, width int) []uint64 {
+	return slices.DeleteFunc(groups, func(group uint64) bool { return group&(1<<width-1) == 0 })
+}
+
+func table(meter *poll.Meter, cells int, groups []uint64, minS int) []uint16 {
+	counts := subset.Counts(meter, cells, groups, minS)
+	if counts == nil {
+		return nil
+	}
+	narrow := make([]uint16, 1<<cells)
+	for mask := range narrow {
+		narrow[mask] = uint16(counts.At(mask))
+	}
+	meter.Stopped(len(narrow))
+	return narrow
+}
+
+// Count returns the number of groups on a board.
+func (t *Tables) Count(board *packed.Board) (count int64) {
+	var buffer [maxSide]uint32
+	rows := buffer[:board.Height]
+	for i := range rows {
+		rows[i] = uint32(board.From(i * board.Width))
+	}
+	for i := range t.strips {
+		s := &t.strips[i]
+		for column := range board.Width - s.width + 1 {
+			count += s.count(rows, column)
+		}
+	}
+	return count
+}
+
+// count slides down one strip. Each row enters at the lowest bits, so the tables see the window upside down.
+func (s *strip) count(rows []uint32, column int) int64 {
+	rowValues := uint32(1) << (s.width & 31)
+	var window uint32
+	for _, row := range rows[:s.headRows] {
+		window = window*rowValues | row>>(column&31)&(rowValues-1)
+	}
+	count := int64(s.head[window])
+	step := s.step
+	for _, row := range rows[s.headRows:] {
+		window = window*rowValues | row>>(column&31)&(rowValues-1)
+		count += int64(step[int(window)&(len(step)-1)])
+	}
+	return count
+}

@@ -1,0 +1,171 @@
+package princess
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/princess/internal/frontier"
+	"github.com/boardmill/boardmill/solver/princess/internal/grow"
+	"github.com/boardmill/boardmill/solver/princess/internal/shapes"
+	"github.com/boardmill/boardmill/solver/princess/internal/windows"
+)
+
+// method is a way to solve the loaded board, with its estimated nanoseconds.
+type method struct {
+	cost  float64
+	solve func(*Solver, *plan, solver.Grid, Rule) (Count, error)
+}
+
+// hopeless is the cost, about a day, past which a method is no substitute for one that lacks memory.
+const hopeless = 1e14
+
+// solveByCheapest returns the count and what it is estimated to have cost.
+func (s *Solver) solveByCheapest(p *plan, board solver.Grid, rule Rule) (Count, float64, error) {
+	yCells := len(board.Cells) - s.board.SCells
+	if yCells <= rule.maxY() {
+		rule.MinS = 0 // every group qualifies, so the sweep need not track letters
+	}
+	methods := [...]method{
+		{p.shapesCost, (*Solver).byShapes},
+		{p.sweepCost(board, rule), (*Solver).bySweep},
+		{math.Inf(1), (*Solver).byList},
+	}
+	if list := p.list.Table(); list != nil {
+		methods[2].cost = listCost(float64(len(*list)))
+	}
+	slices.SortFunc(methods[:], func(a, b method) int { return cmp.Compare(a.cost, b.cost) })
+
+	// How far a walk gets depends on where the Y lie, so its estimate is the least sure.
+	// It may run for as long as its rival would take, or for a small share of that if it looks the slower.
+	walk := walkCost(p.levels, rule.maxY(), float64(yCells)/float64(len(board.Cells)))
+	lackedMemory := false
+	for _, m := range methods {
+		if math.IsInf(m.cost, 1) || lackedMemory && m.cost > hopeless {
+			break
+		}
+		allowance := m.cost / 256
+		if walk < m.cost {
+			allowance = m.cost / 2
+		}
+		if walk < m.cost || allowance > 100_000 {
+			if count, err := s.byWalk(board, rule, allowance); err == nil || s.meter.Err() != nil {
+				return count, walk, err
+			}
+		}
+		count, err := m.solve(s, p, board, rule)
+		if !errors.Is(err, solver.ErrMemory) {
+			return count, m.cost, err
+		}
+		lackedMemory = true
+	}
+	allowance := math.Inf(1)
+	if lackedMemory && walk > hopeless {
+		allowance = 1e7
+	}
+	count, err := s.byWalk(board, rule, allowance)
+	if err != nil && s.meter.Err() == nil {
+		err = fmt.Errorf("counting groups of %d on a %dx%d board: %w of %d bytes", rule.GroupSize, board.Height, board.Width, solver.ErrMemory, s.memory())
+	}
+	return count, walk, err
+}
+
+var errGaveUp = errors.New("the walk used up its allowance")
+
+func (s *Solver) byWalk(board solver.Grid, rule Rule, allowance float64) (Count, error) {
+	if grow.Bytes(board, rule.GroupSize) > s.scratchBytes() {
+		return Count{}, solver.ErrMemory
+	}
+	job := grow.Job{Board: board, Size: rule.GroupSize, MaxY: rule.maxY(), WorkLimit: int64(min(allowance, 1<<62))}
+	count, complete := s.walker.Walk(&s.meter, job)
+	if !complete {
+		return Count{}, cmp.Or(s.meter.Err(), errGaveUp)
+	}
+	return Count{Small: count}, nil
+}
+
+func (s *Solver) byShapes(_ *plan, board solver.Grid, rule Rule) (Count, error) {
+	if shapes.Bytes(board.Height, board.Width, rule.GroupSize) > s.scratchBytes() {
+		return Count{}, solver.ErrMemory
+	}
+	return s.unlessStopped(s.shapes.Count(&s.meter, &s.board, rule.GroupSize, rule.maxY()))
+}
+
+func (s *Solver) byList(p *plan, _ solver.Grid, rule Rule) (Count, error) {
+	return s.unlessStopped(p.list.Table().count(&s.meter, s.board.From(0), rule.MinS))
+}
+
+func (s *Solver) unlessStopped(count int64) (Count, error) {
+	if err := s.meter.Err(); err != nil {
+		return Count{}, err
+	}
+	return Count{Small: count}, nil
+}
+
+func (p *plan) sweepCost(board solver.Grid, rule Rule) float64 {
+	width := min(board.Height, board.Width)
+	if width > frontier.MaxWidth {
+		return math.Inf(1)
+	}
+	cost := frontier.Cost(max(board.Height, board.Width), width, rule.GroupSize, rule.MinS)
+	if p.automaton.Table() == nil {
+		build, _, _ := frontier.AutomatonCost(width)
+		cost += build
+	}
+	return cost
+}
+
+func (s *Solver) bySweep(p *plan, board solver.Grid, rule Rule) (Count, error) {
+	width := min(board.Height, board.Width)
+	_, kept, peak := frontier.AutomatonCost(width)
+	if peak > s.scratchBytes() {
+		return Count{}, solver.ErrMemory
+	}
+	automaton := p.automaton.Table()
+	if automaton == nil {
+		// The sweep cannot do without it, so a worker builds its own sooner than wait for another's.
+		if automaton = frontier.NewAutomaton(&s.meter, width); automaton == nil {
+			return Count{}, s.meter.Err()
+		}
+		if p.automaton.Pay(0) {
+			p.automaton.Build(kept, func() *frontier.Automaton { return automaton })
+		}
+	}
+	count, err := s.sweeper.Count(&s.meter, automaton, board, rule.GroupSize, rule.MinS, s.scratchBytes()-kept)
+	switch {
+	case err != nil:
+		return Count{}, err
+	case count.IsInt64():
+		return Count{Small: count.Int64()}, nil
+	}
+	return Count{Big: count}, nil
+}
+
+// invest pays what a solved board cost towards a table that would have been faster, and builds the table when
+// it is paid for. The answer is already known, so a deadline that cuts the building short loses nothing.
+func (s *Solver) invest(p *plan, board solver.Grid, rule Rule, cost float64) {
+	const overhead = 200 // of choosing a method, which the windows skip
+	// Building windows takes twice their size again in scratch space.
+	if p.windows.Pay(max(cost-p.windowsCost, overhead)) && 2*p.windowBytes <= s.scratchBytes() {
+		p.windows.Build(p.windowBytes, func() *windows.Tables {
+			return windows.Build(&s.meter, board.Height, board.Width, rule.GroupSize, rule.MinS)
+		})
+	}
+	if cost > p.listCost && p.list.Pay(cost-p.listCost) {
+		job := grow.Job{Board: board, Size: rule.GroupSize, MaxY: rule.GroupSize, WorkLimit: grow.Unlimited}
+		groups, complete := s.walker.Walk(&s.meter, job)
+		if !complete {
+			p.list.Postpone()
+		} else if groups <= maxListGroups {
+			p.list.Build(8*groups, func() *groupList {
+				if list := groupList(grow.Masks(&s.meter, board.Height, board.Width, rule.GroupSize, int(groups))); list != nil {
+					return &list
+				}
+				return nil
+			})
+		}
+	}
+}

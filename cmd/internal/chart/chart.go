@@ -1,0 +1,147 @@
+// Package chart draws histograms in the terminal.
+package chart
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"strings"
+)
+
+const (
+	maxLines     = 20
+	defaultWidth = 80
+	longestBar   = 60
+	shortestBar  = 8 // labels are shortened to leave this much
+	shareWidth   = len("100.0%")
+	margins      = len("  ") + len("  ") + shareWidth + len(" ")
+)
+
+// Bin is a value and how often it occurs, as a count or a probability.
+type Bin struct {
+	Value  *big.Int
+	Weight float64
+}
+
+// bucket holds the whole numbers from first to last.
+type bucket struct {
+	first, last *big.Int
+	weight      float64
+}
+
+// Histogram draws bins, whose values must rise, in at most 20 lines that fit width columns (0 means 80).
+// Each line has a value, or a range of values where there are many, its share and a bar.
+func Histogram(w io.Writer, bins []Bin, width int) error {
+	if width <= 0 {
+		width = defaultWidth
+	}
+	buckets := bucketsOf(bins)
+	var total, heaviest float64
+	for _, b := range buckets {
+		total, heaviest = total+b.weight, max(heaviest, b.weight)
+	}
+	if total == 0 {
+		return nil
+	}
+	labels, labelWidth := labelsOf(buckets, width-margins-shortestBar)
+	room := max(0, min(longestBar, width-margins-labelWidth))
+	var text strings.Builder
+	for i, b := range buckets {
+		line := fmt.Sprintf("  %*s  %*s %s", labelWidth, labels[i], shareWidth, Share(b.weight/total), bar(b.weight/heaviest, room))
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+// Share formats a fraction as a percentage. It rounds nothing to none or to all.
+func Share(fraction float64) string {
+	switch {
+	case fraction == 0:
+		return "0%"
+	case fraction == 1:
+		return "100%"
+	case fraction < 0.0005:
+		return "<0.1%"
+	case fraction >= 0.9995:
+		return ">99.9%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*fraction)
+}
+
+// bucketsOf gives a few scattered values a line each. Otherwise buckets are equally wide, and gaps show.
+func bucketsOf(bins []Bin) []bucket {
+	if len(bins) == 0 {
+		return nil
+	}
+	start, step, count := layout(bins[0].Value, bins[len(bins)-1].Value)
+	var buckets []bucket
+	if len(bins) <= maxLines && step.BitLen() > 1 {
+		for _, bin := range bins {
+			buckets = append(buckets, bucket{bin.Value, bin.Value, bin.Weight})
+		}
+		return buckets
+	}
+	for range count {
+		next := new(big.Int).Add(start, step)
+		b := bucket{first: start, last: new(big.Int).Sub(next, big.NewInt(1))}
+		for ; len(bins) > 0 && bins[0].Value.Cmp(next) < 0; bins = bins[1:] {
+			b.weight += bins[0].Weight
+		}
+		buckets, start = append(buckets, b), next
+	}
+	return buckets
+}
+
+// layout finds the smallest round step whose multiples cut least..most into at most maxLines buckets.
+func layout(least, most *big.Int) (start, step *big.Int, count int) {
+	for power := big.NewInt(1); ; power.Mul(power, big.NewInt(10)) {
+		for _, digit := range []int64{1, 2, 3, 4, 5} {
+			step = new(big.Int).Mul(power, big.NewInt(digit))
+			first, last := new(big.Int).Div(least, step), new(big.Int).Div(most, step)
+			if last.Sub(last, first).Cmp(big.NewInt(maxLines)) < 0 {
+				return first.Mul(first, step), step, int(last.Int64()) + 1
+			}
+		}
+	}
+}
+
+// labelsOf names the buckets exactly if that fits room columns, and otherwise by their rounded starts.
+func labelsOf(buckets []bucket, room int) (labels []string, width int) {
+	label := func(name func(bucket) string) {
+		labels, width = labels[:0], 0
+		for _, b := range buckets {
+			labels = append(labels, name(b))
+			width = max(width, len(labels[len(labels)-1]))
+		}
+	}
+	label(func(b bucket) string {
+		if b.first.Cmp(b.last) == 0 {
+			return b.first.String()
+		}
+		return b.first.String() + ".." + b.last.String()
+	})
+	if width > room {
+		label(func(b bucket) string {
+			start := b.first.String()
+			if rounded := new(big.Float).SetInt(b.first).Text('e', 3); len(rounded) < len(start) {
+				start = rounded
+			}
+			if b.first.Cmp(b.last) == 0 {
+				return start
+			}
+			return start + ".."
+		})
+	}
+	return labels, width
+}
+
+// bar is fraction of room columns long, in eighths of a column. Any weight at all shows.
+func bar(fraction float64, room int) string {
+	if fraction == 0 || room == 0 {
+		return ""
+	}
+	eighths := max(1, int(math.Round(fraction*float64(room)*8)))
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}

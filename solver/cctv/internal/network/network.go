@@ -1,0 +1,94 @@
+// Package network is the form in which a large board is solved.
+//
+// Each node takes one of its states. A state has a cost and raises flags on some of the node's ports.
+// An edge joins ports of two nodes, and costs its weight when both flags are up.
+// Fixing, dropping and merging states all leave a network of the same form.
+package network
+
+// Hard is the weight of an edge whose flags must never both be up. All other costs together stay below it.
+const Hard = 1 << 28
+
+// MaxPorts is the most ports that a node can have.
+const MaxPorts = 32
+
+// Shares and prices are fixed-point numbers, so that bounds are exact and the same on every CPU.
+const (
+	FractionBits = 16
+	One          = 1 << FractionBits
+)
+
+// Network is a minimisation problem. A solution lists one index into States for each node, in any order.
+type Network struct {
+	Nodes  []Node
+	States []State
+	Ports  []Port
+	Edges  []Edge
+}
+
+// Node owns a run of states and a run of ports.
+type Node struct {
+	FirstState, EndState int32
+	FirstPort, EndPort   int32
+}
+
+// State is one choice of a node.
+type State struct {
+	Flags uint32 // bit i is the flag of port FirstPort+i
+	Cost  int32
+	Share int32 // its part in the latest fractional solution, from 0 to One
+}
+
+// Port is a place where edges meet a node.
+type Port struct {
+	Node int32
+	Name int32 // survives reductions, so that a search can learn about the port
+}
+
+// Edge joins two ports of different nodes.
+type Edge struct {
+	A, B   int32
+	Weight int32 // positive
+	Price  int32 // its latest dual multiplier, from 0 to Weight*One
+}
+
+// StatesOf returns the states of a node.
+func (n *Network) StatesOf(node Node) []State { return n.States[node.FirstState:node.EndState] }
+
+// Size is the work of one pass over the network.
+func (n *Network) Size() int { return len(n.States) + len(n.Ports) + len(n.Edges) }
+
+// Reset empties the network and makes room for the given counts.
+func (n *Network) Reset(nodes, states, ports, edges int) {
+	n.Nodes = Resize(n.Nodes, nodes)[:0]
+	n.States = Resize(n.States, states)[:0]
+	n.Ports = Resize(n.Ports, ports)[:0]
+	n.Edges = Resize(n.Edges, edges)[:0]
+}
+
+// CloseNode makes a node of the states and ports appended since the last one.
+func (n *Network) CloseNode() {
+	node := Node{EndState: int32(len(n.States)), EndPort: int32(len(n.Ports))}
+	if len(n.Nodes) > 0 {
+		last := n.Nodes[len(n.Nodes)-1]
+		node.FirstState, node.FirstPort = last.EndState, last.EndPort
+	}
+	n.Nodes = append(n.Nodes, node)
+}
+
+// Resize returns a buffer of the given length with any contents, reusing the old one if it can.
+func Resize[T any](buffer []T, length int) []T {
+	if length <= cap(buffer) {
+		return buffer[:length]
+	}
+	return make([]T, length, max(length, cap(buffer)+cap(buffer)/4))
+}
+
+// Zeroed is Resize with every element zero.
+func Zeroed[T any](buffer []T, length int) []T {
+	if length > cap(buffer) {
+		return Resize(buffer, length)
+	}
+	buffer = buffer[:length]
+	clear(buffer)
+	return buffer
+}

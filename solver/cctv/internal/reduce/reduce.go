@@ -1,0 +1,253 @@
+// Package reduce shrinks a network without changing its optimum, and splits what is left into parts.
+//
+// Three rules run until none applies. A port whose flag is the same in every state is settled: its edges
+// vanish or become costs of the neighbours. A state is dropped when another is at least as good whatever the
+// neighbours do (dominance.go). A node is eliminated by merging it into a neighbour (merge.go).
+package reduce
+
+import (
+	"math/bits"
+
+	"github.com/boardmill/boardmill/solver/cctv/internal/network"
+	"github.com/boardmill/boardmill/solver/internal/poll"
+)
+
+// Reducer holds one reduction. The zero value is ready, and keeps its buffers from call to call.
+type Reducer struct {
+	Parts []network.Network // connected, the largest last; their optima and Base add up to the input's
+	Base  int64
+
+	meter   *poll.Meter
+	input   *network.Network
+	links   network.Links
+	nodes   []node
+	states  []state
+	ports   []port
+	slots   []int32 // each node's ports, by flag bit
+	pairs   []pair
+	decided []int32 // labels of the nodes that are gone
+	changed queue
+	toMerge queue
+	merger
+	splitter
+}
+
+type node struct {
+	firstState, endState int32 // equal once the node is gone
+	firstSlot            int32
+	open                 uint32 // flags of the ports that still have edges
+	edges                int32
+	touched              bool // changed since its neighbours last looked at it
+}
+
+// state is a network.State with a label: an index into the input's states or, beyond them, into pairs.
+type state struct {
+	network.State
+	label int32
+}
+
+// pair holds the labels of two merged states.
+type pair [2]int32
+
+// An edge is alive while both of its ports have weight and belong to different nodes.
+type port struct {
+	weight int64 // of its living edges
+	node   int32
+	bit    uint8
+}
+
+// Options says how to reduce.
+type Options struct {
+	Dropped   []bool // by state: those to leave out; may be nil
+	Reduced   bool   // the input is itself a part, so only nodes that lose a state need a first look
+	MaxStates int    // a merge may raise a node's states up to this many
+}
+
+// Reduce sets Parts and Base. It reports false if the network has no solution, or if the meter stopped it.
+func (r *Reducer) Reduce(input *network.Network, options Options, meter *poll.Meter) bool {
+	r.meter, r.input, r.Base, r.maxStates = meter, input, 0, options.MaxStates
+	r.pairs, r.decided = r.pairs[:0], network.Resize(r.decided, len(input.Nodes))[:0]
+	if !r.links.Index(input, meter) || !r.load(options) {
+		return false
+	}
+	for !meter.Stopped(30) {
+		if id, ok := r.changed.pop(); ok {
+			if !r.revise(id) {
+				return false
+			}
+		} else if id, ok := r.toMerge.pop(); !ok {
+			return r.split()
+		} else if !r.eliminate(id) {
+			return false
+		}
+	}
+	return false
+}
+
+func (r *Reducer) load(options Options) bool {
+	in := r.input
+	r.nodes = network.Resize(r.nodes, len(in.Nodes))
+	// Merges append states and slots. They stop when this room is used, which bounds the memory.
+	r.stateRoom, r.slotRoom = 3*len(in.States)+options.MaxStates, 4*len(in.Ports)
+	r.states = network.Resize(r.states, r.stateRoom)[:0]
+	r.pairs = network.Resize(r.pairs, r.stateRoom)[:0]
+	r.slots = network.Resize(r.slots, r.slotRoom)[:len(in.Ports)]
+	r.ports = network.Resize(r.ports, len(in.Ports))
+	r.changed.reset(len(in.Nodes))
+	r.toMerge.reset(len(in.Nodes))
+	for id, from := range in.Nodes {
+		n := node{firstState: int32(len(r.states)), firstSlot: from.FirstPort}
+		for s := from.FirstState; s < from.EndState; s++ {
+			if options.Dropped == nil || !options.Dropped[s] {
+				r.states = append(r.states, state{in.States[s], s})
+			}
+		}
+		n.endState = int32(len(r.states))
+		for p := from.FirstPort; p < from.EndPort; p++ {
+			links, weight := r.links.At(p), int64(0)
+			for _, link := range links {
+				weight += int64(link.Weight)
+			}
+			r.slots[p], r.ports[p] = p, port{weight, int32(id), uint8(p - from.FirstPort)}
+			if weight > 0 {
+				n.open |= 1 << (p - from.FirstPort)
+				n.edges += int32(len(links))
+			}
+		}
+		r.nodes[id] = n
+		if n.firstState == n.endState || r.meter.Stopped(30+int(n.edges)) {
+			return false
+		}
+		if !options.Reduced || n.endState-n.firstState < from.EndState-from.FirstState {
+			r.touch(int32(id))
+		}
+	}
+	return true
+}
+
+func (r *Reducer) statesOf(n *node) []state { return r.states[n.firstState:n.endState] }
+
+// portAt returns the port of the lowest flag.
+func (r *Reducer) portAt(n *node, flags uint32) int32 {
+	return r.slots[int(n.firstSlot)+bits.TrailingZeros32(flags)]
+}
+
+func (r *Reducer) touch(id int32) {
+	r.nodes[id].touched = true
+	r.changed.push(id)
+}
+
+// revise applies dominance to a node and settles its ports. It reports false if a node is left with no state.
+func (r *Reducer) revise(id int32) bool {
+	n := &r.nodes[id]
+	if n.firstState == n.endState {
+		return true
+	}
+	if n.endState-n.firstState > 1 {
+		r.dropDominated(id)
+	}
+	always, ever := n.open, uint32(0)
+	for _, s := range r.statesOf(n) {
+		always &= s.Flags
+		ever |= s.Flags
+	}
+	for flags := always | n.open&^ever; flags != 0; flags &= flags - 1 {
+		if !r.settle(r.portAt(n, flags), always&flags&-flags != 0) {
+			return false
+		}
+	}
+	if n.endState-n.firstState == 1 {
+		r.Base += int64(r.states[n.firstState].Cost)
+		r.decided = append(r.decided, r.states[n.firstState].label)
+		n.endState = n.firstState
+	} else if n.touched {
+		n.touched = false
+		r.toMerge.push(id)
+		r.wakeRivals(id)
+	}
+	return true
+}
+
+// settle removes the edges of a port whose flag is always up or always down.
+func (r *Reducer) settle(p int32, up bool) bool {
+	near, links := &r.ports[p], r.links.At(p)
+	r.meter.Stopped(15 * len(links))
+	for _, link := range links {
+		far := &r.ports[link.Port]
+		if far.weight == 0 || far.node == near.node {
+			continue
+		}
+		r.unlink(near, link.Weight)
+		r.unlink(far, link.Weight)
+		r.touch(far.node)
+		if up && !r.charge(&r.nodes[far.node], 1<<far.bit, link.Weight) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Reducer) unlink(p *port, weight int32) {
+	n := &r.nodes[p.node]
+	n.edges--
+	if p.weight -= int64(weight); p.weight == 0 {
+		n.open &^= 1 << p.bit
+	}
+}
+
+// charge adds a weight to the states that raise a flag. It reports whether any state is left.
+func (r *Reducer) charge(n *node, flag uint32, weight int32) bool {
+	states := r.statesOf(n)
+	if weight < network.Hard {
+		for i := range states {
+			if states[i].Flags&flag != 0 {
+				states[i].Cost += weight
+			}
+		}
+		return true
+	}
+	n.endState = n.firstState
+	for _, s := range states {
+		if s.Flags&flag == 0 {
+			r.states[n.endState] = s
+			n.endState++
+		}
+	}
+	return n.endState > n.firstState
+}
+
+// queue is a first-in first-out set of nodes.
+type queue struct {
+	ring        []int32
+	holds       []bool
+	head, count int
+}
+
+func (q *queue) reset(nodes int) {
+	*q = queue{ring: network.Resize(q.ring, nodes), holds: network.Zeroed(q.holds, nodes)}
+}
+
+func (q *queue) push(id int32) {
+	if q.holds[id] {
+		return
+	}
+	tail := q.head + q.count
+	if tail >= len(q.ring) {
+		tail -= len(q.ring)
+	}
+	q.ring[tail], q.holds[id] = id, true
+	q.count++
+}
+
+func (q *queue) pop() (id int32, ok bool) {
+	if q.count == 0 {
+		return 0, false
+	}
+	id = q.ring[q.head]
+	q.holds[id] = false
+	q.count--
+	if q.head++; q.head == len(q.ring) {
+		q.head = 0
+	}
+	return id, true
+}

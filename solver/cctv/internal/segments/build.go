@@ -1,0 +1,259 @@
+package segments
+
+import (
+	"github.com/boardmill/boardmill/solver/cctv/internal/network"
+	"github.com/boardmill/boardmill/solver/internal/poll"
+)
+
+// pieceCameras is the most cameras in one node. A segment's states grow with the square of its
+// cameras, so a crowded one is cut into pieces, which hard edges oblige to pass rays on.
+const pieceCameras = 8
+
+// While the network is built, a cell's mark tells which needy segments hold it.
+const (
+	inRow    = 1 << across
+	inColumn = 1 << down
+	covered  = 4 // in a whole segment
+)
+
+type builder struct {
+	sources  []source // by state
+	rowPort  []int32  // by cell: the port of its row segment
+	nextCell int32    // where the next piece starts
+}
+
+// source names the cameras that a state needs to look forward and backward, or none.
+type source struct {
+	forward, backward int32
+	axis              uint8
+}
+
+func (m *Model) want(s source) {
+	if s.forward != none {
+		m.cameras[s.forward].wanted |= forwardRay[s.axis]
+	}
+	if s.backward != none {
+		m.cameras[s.backward].wanted |= backwardRay[s.axis]
+	}
+}
+
+// Plan bounds the size of a network from above.
+type Plan struct{ nodes, states, ports, edges int }
+
+// Size bounds the network's Size.
+func (p Plan) Size() int { return p.states + p.ports + p.edges }
+
+// Survey settles the segments that need no search, sets Unseen and plans the network of the rest.
+// It reports false if the meter stopped it.
+func (m *Model) Survey(meter *poll.Meter) (plan Plan, ok bool) {
+	if meter.Stopped(4*len(m.board.Cells)) || !m.saturate(meter) {
+		return plan, false
+	}
+	m.marks = network.Zeroed(m.marks, len(m.board.Cells))
+	for i := range m.segments {
+		s := &m.segments[i]
+		mark, stride := uint8(1)<<s.axis, m.stride[s.axis]
+		if s.status == whole {
+			mark = covered
+			m.wantWhole(s)
+		}
+		for at := s.start; at < s.end; at += stride {
+			m.marks[at] |= mark
+		}
+		if meter.Stopped(20 + 2*int((s.end-s.start)/stride)) {
+			return plan, false
+		}
+	}
+	var counts [8]int
+	isEmpty := [8]int{1}
+	for at, cell := range m.board.Cells {
+		counts[m.marks[at]&7] += isEmpty[cell&7]
+	}
+	m.Unseen, plan.edges = counts[0], counts[inRow|inColumn]
+	for i := range m.segments {
+		if s := &m.segments[i]; s.status == needy && meter.Stopped(m.plan(s, &plan)) {
+			return plan, false
+		}
+	}
+	return plan, true
+}
+
+// plan adds a needy segment to the plan, or finds it idle. It returns the work done.
+func (m *Model) plan(s *segment, plan *Plan) (work int) {
+	at := s.start
+	for ; at < s.end && (m.marks[at] >= covered || m.board.Cells[at] != '0'); at += m.stride[s.axis] {
+		work += 4
+	}
+	if at >= s.end {
+		s.status = idle
+		return work
+	}
+	cameras := 0
+	for i := s.first; i != none; i = m.cameras[i].next[s.axis] {
+		cameras++
+	}
+	pieces, each := (cameras+pieceCameras-1)/pieceCameras, min(cameras, pieceCameras)
+	states := 1 + 2*each + each*(each+1)/2
+	if pieces > 1 {
+		states += 2*each + 3
+	}
+	plan.nodes += pieces
+	plan.states += pieces * states
+	plan.ports += 2*cameras + pieces + 4*(pieces-1)
+	plan.edges += cameras*int(s.axis) + 2*(pieces-1)
+	return work + 20*cameras
+}
+
+// Build makes Network. It reports false if the meter stopped it.
+func (m *Model) Build(plan Plan, meter *poll.Meter) bool {
+	m.Network.Reset(plan.nodes, plan.states, plan.ports, plan.edges)
+	m.sources = network.Resize(m.sources, plan.states)[:0]
+	m.rowPort = network.Resize(m.rowPort, len(m.board.Cells))
+	for axis := range uint8(2) {
+		for i := range m.segments {
+			s := &m.segments[i]
+			if s.axis != axis || s.status != needy {
+				continue
+			}
+			before := m.Network.Size()
+			m.nextCell = s.start
+			for next := s.first; next != none; {
+				next = m.addPiece(s, next)
+			}
+			if meter.Stopped(10*(m.Network.Size()-before) + 4*int((s.end-s.start)/m.stride[axis])) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// piece is a node in the making. Gap j is its cells after j of its cameras.
+type piece struct {
+	axis    uint8
+	count   int
+	cameras [pieceCameras]int32
+	claim   [pieceCameras]uint32 // the flag of a camera that the crossing segment may claim too
+	gapFlag [pieceCameras + 1]uint32
+	private [pieceCameras + 1]int32 // cells that only this segment can see
+	// The flags toward the neighbouring pieces; zero at the segment's ends.
+	needsForward, givesNoBackward, needsBackward, givesNoForward uint32
+}
+
+// addPiece adds the node that starts with the given camera, and returns the first camera of the next.
+func (m *Model) addPiece(s *segment, next int32) int32 {
+	net := &m.Network
+	p := piece{axis: s.axis}
+	firstPort := int32(len(net.Ports))
+	newPort := func() (port int32, flag uint32) {
+		port = int32(len(net.Ports))
+		net.Ports = append(net.Ports, network.Port{Node: int32(len(net.Nodes)), Name: port})
+		return port, 1 << (port - firstPort)
+	}
+	if next != s.first {
+		// The last two ports of the piece before face these two.
+		_, p.needsForward = newPort()
+		_, p.givesNoBackward = newPort()
+		net.Edges = append(net.Edges,
+			network.Edge{A: firstPort - 2, B: firstPort, Weight: network.Hard},
+			network.Edge{A: firstPort - 1, B: firstPort + 1, Weight: network.Hard})
+	}
+	at, gapPort := m.nextCell, int32(none)
+	for ; at < s.end; at += m.stride[s.axis] {
+		if m.board.Cells[at] != '0' {
+			if p.count == pieceCameras {
+				break
+			}
+			c := &m.cameras[next]
+			if spareUnits[c.kind] > 0 && m.segments[c.segment[s.axis^1]].status == needy {
+				var port int32
+				port, p.claim[p.count] = newPort()
+				m.cross(at, s.axis, port, network.Hard)
+			}
+			p.cameras[p.count], next, gapPort = next, c.next[s.axis], none
+			p.count++
+		} else if m.marks[at] == inRow|inColumn {
+			if gapPort == none {
+				gapPort, p.gapFlag[p.count] = newPort()
+			}
+			m.cross(at, s.axis, gapPort, 1)
+		} else if m.marks[at] < covered {
+			p.private[p.count]++
+		}
+	}
+	m.nextCell = at
+	if next != none {
+		_, p.givesNoForward = newPort()
+		_, p.needsBackward = newPort()
+	}
+	m.addStates(&p)
+	net.CloseNode()
+	return next
+}
+
+// cross joins the two ports at a cell. All rows come before any column.
+func (m *Model) cross(at int32, axis uint8, port, weight int32) {
+	if axis == across {
+		m.rowPort[at] = port
+	} else {
+		m.Network.Edges = append(m.Network.Edges, network.Edge{A: m.rowPort[at], B: port, Weight: weight})
+	}
+}
+
+// addStates lists the pairs of sources. A forward ray comes from camera f, from the piece before (-1)
+// or from nowhere (count); a backward ray from camera b, the piece after (count) or nowhere (-1).
+func (m *Model) addStates(p *piece) {
+	for f := -1; f <= p.count; f++ {
+		for b := -1; b <= p.count; b++ {
+			if (f == -1 && p.needsForward == 0) || (b == p.count && p.needsBackward == 0) {
+				continue
+			}
+			if state, from, ok := m.state(p, f, b); ok {
+				m.Network.States = append(m.Network.States, state)
+				m.sources = append(m.sources, from)
+			}
+		}
+	}
+}
+
+// state reports false for a pair of sources that is impossible, or plainly no better than another.
+func (m *Model) state(p *piece, f, b int) (state network.State, from source, ok bool) {
+	from = source{none, none, p.axis}
+	var forwardKind, backwardKind uint8
+	switch f {
+	case -1:
+		state.Flags |= p.needsForward
+	case p.count:
+		state.Flags |= p.givesNoForward
+	default:
+		from.forward = p.cameras[f]
+		if forwardKind = m.cameras[from.forward].kind; forwardKind != 4 || f == b {
+			state.Flags |= p.claim[f]
+		}
+	}
+	switch b {
+	case -1:
+		state.Flags |= p.givesNoBackward
+	case p.count:
+		state.Flags |= p.needsBackward
+	default:
+		from.backward = p.cameras[b]
+		if backwardKind = m.cameras[from.backward].kind; backwardKind != 4 {
+			state.Flags |= p.claim[b]
+		}
+	}
+	twoCameras := forwardKind != 0 && backwardKind != 0
+	switch {
+	case twoCameras && f == b && (forwardKind == 1 || forwardKind == 3): // cannot look both ways
+		return state, from, false
+	case twoCameras && f > b: // back to back, they see less than face to face
+		return state, from, false
+	case f != b && (forwardKind == 2 || backwardKind == 2): // looks both ways for free
+		return state, from, false
+	}
+	for gap := b + 1; gap <= f; gap++ {
+		state.Flags |= p.gapFlag[gap]
+		state.Cost += p.private[gap]
+	}
+	return state, from, true
+}

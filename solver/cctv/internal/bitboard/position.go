@@ -39,10 +39,17 @@ type position struct {
 	open    int // the number of choices
 }
 
+// choicesOfKind gives, by camera type, the options of its first and second choice.
+var choicesOfKind = [8][2]directions{
+	1:            {allDirections},
+	axisCamera:   {1<<up | 1<<right},
+	cornerCamera: {vertical, horizontal},
+	wideCamera:   {allDirections},
+}
+
 // addChoices lists the choices of a camera whose undecided rays are given.
 func (p *position) addChoices(camera int, kind uint8, undecided directions) {
-	first := undecided & [8]directions{1: allDirections, axisCamera: 1<<up | 1<<right, cornerCamera: vertical, wideCamera: allDirections}[kind&7]
-	second := undecided & [8]directions{cornerCamera: horizontal}[kind&7]
+	first, second := undecided&choicesOfKind[kind&7][0], undecided&choicesOfKind[kind&7][1]
 	p.choices[p.open] = choice{uint8(camera), first}
 	p.open += oneIf(first != 0)
 	p.choices[p.open] = choice{uint8(camera), second}

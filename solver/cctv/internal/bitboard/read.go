@@ -9,8 +9,6 @@ import (
 
 const (
 	eachByte = 0x0101010101010101
-	// gatherLowBits, as a multiplier, collects the low bit of each byte in the top byte.
-	gatherLowBits = 0x0102040810204080
 
 	wallRow  = "66666666"
 	allWalls = wallRow + wallRow + wallRow + wallRow + wallRow + wallRow + wallRow + wallRow
@@ -22,11 +20,11 @@ func (s *Solver) read(board solver.Grid) bool {
 	if !ok {
 		return false
 	}
-	var firstColumn, lastColumn uint64
+	var firstColumn uint64
 	for cell := 0; cell < len(board.Cells); cell += board.Width {
 		firstColumn |= 1 << (cell % maxCells)
 	}
-	lastColumn = firstColumn << (board.Width - 1)
+	lastColumn := firstColumn << (board.Width - 1)
 	// These are the columns that run down from cell 0 and up from cell 63. A shift moves them to any cell.
 	downwards, upwards := firstColumn, bits.Reverse64(firstColumn)
 
@@ -42,7 +40,8 @@ func (s *Solver) read(board solver.Grid) bool {
 
 		camera, kind := s.cameras%maxCells, board.Cells[cell]-'0'
 		joined, fixed := -uint64(oneIf(kind == axisCamera)), -uint64(oneIf(kind == fullCamera))
-		s.rays[camera] = [4]uint64{up: above | below&joined, right: toRight | toLeft&joined, down: below, left: toLeft}
+		rays := &s.rays[camera]
+		rays[up], rays[right], rays[down], rays[left] = above|below&joined, toRight|toLeft&joined, below, toLeft
 		s.kinds[camera] = kind
 		root.blind &^= (above | below | toRight | toLeft) & fixed
 		root.looks[camera] = allDirections & directions(fixed)
@@ -72,8 +71,11 @@ func classify(cells []byte) (empty, walls uint64, ok bool) {
 	for i := 0; i < maxCells; i += 8 {
 		digits := binary.LittleEndian.Uint64(padded[i:]) ^ '0'*eachByte
 		faults |= digits | (digits + eachByte) // a bit above the low three, unless all are from 0 to 6
-		empty |= ^(digits | digits>>1 | digits>>2) & eachByte * gatherLowBits >> 56 << i
-		walls |= digits >> 1 & (digits >> 2) & eachByte * gatherLowBits >> 56 << i
+		empty |= lowBits(^(digits | digits>>1 | digits>>2)) << i
+		walls |= lowBits((digits>>1)&(digits>>2)) << i
 	}
 	return empty, walls, faults&^(7*eachByte) == 0
 }
+
+// lowBits collects the low bit of each byte.
+func lowBits(bytes uint64) uint64 { return (bytes & eachByte) * 0x0102040810204080 >> 56 }

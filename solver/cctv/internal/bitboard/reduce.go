@@ -12,12 +12,7 @@ package bitboard
 func (s *Solver) reduce(p *position) bool {
 	for p.open > 0 {
 		blind := p.blind
-		var reached, shared uint64
-		for _, c := range p.choices[:p.open] {
-			cells := s.reach(c)
-			shared |= reached & cells
-			reached |= cells
-		}
+		reached, shared := s.overlap(p)
 		if count(blind&^reached) >= s.fewestBlind {
 			return false
 		}
@@ -41,6 +36,16 @@ func (s *Solver) reduce(p *position) bool {
 		}
 	}
 	return true
+}
+
+// overlap returns the blind cells that at least one undecided ray sees, and those that at least two see.
+func (s *Solver) overlap(p *position) (reached, shared uint64) {
+	for _, c := range p.choices[:p.open] {
+		cells := s.reach(c)
+		shared |= reached & cells
+		reached |= cells
+	}
+	return reached & p.blind, shared & p.blind
 }
 
 // reach joins the rays of a choice.

@@ -1,7 +1,7 @@
 package bitboard
 
 // exhaustLimit is the number of combinations up to which trying them all is faster than branching.
-var exhaustLimit = 256
+const exhaustLimit = 512
 
 // search is branch and bound, with reduction at every node. It changes p.
 func (s *Solver) search(p *position) {
@@ -35,28 +35,26 @@ func (s *Solver) search(p *position) {
 	}
 }
 
-// survey returns a lower bound on the blind spots, and the index of the choice to branch on.
+// survey returns a lower bound on the blind spots, and the index of the choice to branch on:
+// the one with the most shared cells for each option.
+//
+// The choices together see no more than the sum of their best gains. Nor do they see more than
+// all the shared cells and the sum of their best private gains.
 func (s *Solver) survey(p *position) (floor, branch int) {
-	var reached, shared uint64
-	for _, c := range p.choices[:p.open] {
-		cells := s.reach(c)
-		shared |= reached & cells
-		reached |= cells
-	}
-	shared &= p.blind
-	var gains, privateGains, halfGains, stake int
+	_, shared := s.overlap(p)
+	var gains, privateGains, greatestStake int
 	for i, c := range p.choices[:p.open] {
-		rays, inversion := &s.rays[c.camera%maxCells], s.inversion(c.camera)
-		var gain, privateGain, halfGain int
-		for option, ray := range rays {
+		inversion := s.inversion(c.camera)
+		var gain, privateGain int
+		for option, ray := range &s.rays[c.camera%maxCells] {
 			view := (ray ^ inversion) & p.blind & -uint64(c.options>>option&1)
-			all, private := count(view), count(view&^shared)
-			gain, privateGain, halfGain = max(gain, all), max(privateGain, private), max(halfGain, all+private)
+			gain, privateGain = max(gain, count(view)), max(privateGain, count(view&^shared))
 		}
-		gains, privateGains, halfGains = gains+gain, privateGains+privateGain, halfGains+halfGain
-		if gain > stake {
-			stake, branch = gain, i
+		gains += gain
+		privateGains += privateGain
+		if stake := 12 * count(s.reach(c)&shared) / c.options.size(); stake > greatestStake {
+			greatestStake, branch = stake, i
 		}
 	}
-	return count(p.blind) - min(gains, privateGains+count(shared), (halfGains+count(shared))/2), branch
+	return count(p.blind) - min(gains, privateGains+count(shared)), branch
 }

@@ -101,7 +101,7 @@ func (s *shape) continuesGrid(width, cells int, separated bool) bool {
 	case s.kind != prose || s.bad == 0:
 		return false
 	case separated:
-		return s.streak >= max(width-1, minGridWidth) || s.words == width && s.singles >= 2 && 2*s.singles >= width
+		return s.streak >= max(width-1, minGridWidth) || s.words == width && s.length() <= width+2 && s.singles >= 2 && 2*s.singles >= width
 	}
 	return s.streak >= width || s.good >= width-1 && s.bad <= 1 || s.length() == width && s.good > 2*s.bad
 }

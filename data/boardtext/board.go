@@ -33,9 +33,13 @@ func (r *Reader) readBoards() error {
 	for {
 		var f frame
 		if err := r.openBoard(&f); err != nil {
+			r.held = r.held[:0]
 			return err
 		}
 		if err := r.readRows(&f); err != nil {
+			if len(r.held) > 0 && r.startsOtherSize() {
+				r.held = r.held[:0]
+			}
 			return err
 		}
 		r.advance()
@@ -51,6 +55,14 @@ func (r *Reader) readBoards() error {
 		}
 		r.above.kind = blank
 	}
+}
+
+// startsOtherSize reports whether a row that did not fit its board is the first of two alike.
+// Then the rows before it did not come out even.
+func (r *Reader) startsOtherSize() bool {
+	misfit := r.line.shape
+	r.advance()
+	return misfit.isRow() && r.line.isRow() && r.line.good == misfit.good
 }
 
 // openBoard finds the board's size. It leaves the header or the first row as the current line.
@@ -148,7 +160,7 @@ func (r *Reader) endsEarly(f *frame) bool {
 	header := l.kind == pair && validSide(l.values[0]) && validSide(l.values[1])
 	answer := l.kind == number && !l.padded && l.values[0] <= f.height*f.width
 	switch {
-	case l.good == 0 && (l.length() != f.width || l.kind != prose), l.bad > l.good && l.length() > f.width:
+	case l.length() == 0, l.bad > max(l.good, 1), l.good == 0 && f.width > 1:
 		return true
 	case f.rows == 0:
 		return false
@@ -164,21 +176,19 @@ func (r *Reader) missingRow(f *frame) error {
 	l := &r.line
 	at, found := l.start, l.describe()
 	switch {
-	case l.gap > f.spacing || l.kind == end:
-		if at = (place{f.lastLine + 1, 1}); l.kind != end {
-			found = "a blank line"
-		}
+	case len(r.held) > 0:
+		first := r.held[0].line
+		r.held = r.held[:0]
+		return r.fault(place{f.line, 1}, "found %s left over after the boards from line %d, expected none or a whole board of %d",
+			plural(f.rows, "row"), first, f.height)
+	case l.kind == end:
+		at = place{f.lastLine + 1, 1}
+	case l.gap > f.spacing:
+		at, found = place{f.lastLine + 1, 1}, "a blank line"
 	case l.isRow() && !f.headed:
-		at, found = place{f.line, 1}, "a row on its own"
-		return r.fault(at, "found %s, expected the %d rows of a square board, evenly spaced", found, f.height)
+		return r.fault(place{f.line, 1}, "found a row on its own, expected the %d rows of a square board, evenly spaced", f.height)
 	}
-	if len(r.held) == 0 {
-		return r.fault(at, "found %s, expected row %d of %s", found, f.rows+1, *f)
-	}
-	first := r.held[0].line
-	r.held = r.held[:0]
-	return r.fault(place{f.line, 1}, "found %s left over after the boards from line %d, expected none or a whole board of %d",
-		plural(f.rows, "row"), first, f.height)
+	return r.fault(at, "found %s, expected row %d of %s", found, f.rows+1, *f)
 }
 
 // checkAfter looks for an extra row in the current line, the first after a board.

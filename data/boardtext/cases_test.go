@@ -68,7 +68,7 @@ var textCases = map[solver.Puzzle][]textCase{
 		{"text for a row", "2 3/0 1 0/answer: 3", "!3:1"},
 		{"answer for a row", "4 3/0 1 0/0 0 0/0 0 0/10", "!5:1"},
 		{"answer for a narrow row", "5 2/0 0/0 0/0 0/0 1/10", "!6:1"},
-		{"header for a row", "2 2/0 1//1 1/5", "!3:1"},
+		{"header for a row", "3 2/0 1/0 0//1 1/5", "!4:1"},
 		{"extra row", "2 3/0 1 0/0 0 6/0 0 0", "!4:1"},
 		{"extra row after a blank", "2 3/0 1 0/0 0 6//0 0 0", "!5:1"},
 		{"extra narrow row", "1 2/0 1/0 0", "!3:1"},

@@ -55,6 +55,7 @@ const hugeValue = 1 << 50
 type line struct {
 	shape
 	text    []byte
+	clean   bool // text is a small header or a princess row in the judge's form
 	cells   []byte
 	columns []int // of the cells; empty where text is in the judge's form
 }
@@ -81,7 +82,7 @@ func cellOf(puzzle solver.Puzzle, c rune) byte {
 }
 
 // invisible stands for the characters of no width that web pages leave in copied text.
-const invisible rune = 0
+const invisible rune = '\u200b'
 
 // firstRune decodes a character, with every space as ' ' and full-width forms as ASCII.
 func firstRune(text []byte) (c rune, size int) {
@@ -108,7 +109,7 @@ func (l *line) parse(puzzle solver.Puzzle, text []byte) {
 	l.shape = shape{}
 	l.text, l.cells, l.columns = text, l.cells[:0], l.columns[:0]
 	l.start.column = 1
-	if len(text) == 0 || l.parseClean(puzzle) {
+	if l.clean = len(text) > 0 && l.parseClean(puzzle); l.clean || len(text) == 0 {
 		return
 	}
 	body, marks := l.stripMarks(text)

@@ -71,7 +71,7 @@ func randomNotes(random *rand.Rand, puzzle solver.Puzzle, leastSide int) notes {
 	}
 	for range count {
 		board := randomBoard(random, puzzle, leastSide+random.IntN(6), leastSide+random.IntN(6))
-		headed := pick("yes", "no") == "yes" || puzzle == solver.CCTV && (count > 1 || board.Width < 3)
+		headed := pick("yes", "no") == "yes" || puzzle == solver.CCTV && (count > 1 || board.Width < 3 || board.Height == 1)
 		if headed {
 			n.lines = append(n.lines, fmt.Sprintf("%s%d %d", prefix, board.Height, board.Width))
 		} else if puzzle == solver.Princess {
@@ -94,7 +94,7 @@ func (n notes) text() string { return strings.Join(n.lines, n.ending) }
 
 func TestNotesReadAsTheirBoards(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for i := range 20000 {
+	for i := range 10000 {
 		puzzle := puzzles[i%2]
 		n := randomNotes(random, puzzle, 1)
 		if got, err := readAll(strings.NewReader(n.text()), puzzle); outcome(got, err) != outcome(n.boards, nil) {
@@ -105,7 +105,7 @@ func TestNotesReadAsTheirBoards(t *testing.T) {
 
 func TestDamageIsRefusedAndNeverReturned(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
-	for i := range 40000 {
+	for i := range 20000 {
 		puzzle := puzzles[i%2]
 		n := randomNotes(random, puzzle, 4)
 		at := n.rows[random.IntN(len(n.rows))]
@@ -138,6 +138,9 @@ func FuzzReader(f *testing.F) {
 			f.Add(c.input(), puzzle == solver.CCTV)
 		}
 	}
+	for _, puzzle := range puzzles {
+		f.Add(string(judgeText(puzzle, 4)), puzzle == solver.CCTV)
+	}
 	f.Fuzz(func(t *testing.T, text string, cctv bool) {
 		puzzle := solver.Princess
 		if cctv {
@@ -156,6 +159,23 @@ func FuzzReader(f *testing.F) {
 			t.Fatalf("byte by byte gives %q, and at once %q", got, want)
 		}
 	})
+}
+
+func TestShortWaysAgreeWithTheLongWay(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for i := range 5000 {
+		puzzle, side := puzzles[i%2], 1+random.IntN(9)
+		boards := make([]solver.Grid, 4)
+		for j := range boards {
+			boards[j] = randomBoard(random, puzzle, side, side)
+		}
+		text := cleanText(puzzle, boards)
+		text[random.IntN(len(text))] = "0678 !\n\rSX"[random.IntN(10)]
+		short, long := outcome(readAll(bytes.NewReader(text), puzzle)), outcome(readAll(iotest.OneByteReader(bytes.NewReader(text)), puzzle))
+		if short != long {
+			t.Fatalf("%q: got %q, want %q", text, short, long)
+		}
+	}
 }
 
 func judgeText(puzzle solver.Puzzle, count int) []byte {

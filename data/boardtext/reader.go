@@ -23,11 +23,12 @@ type Reader struct {
 	name   string
 	puzzle solver.Puzzle
 	input  splitter
+	empty  []byte // kept by emptyRows
 
-	line       line  // the first non-blank line not yet dealt with
-	above      shape // the line of skipped text before it; blank if there is none
-	aboveCells []byte
-	readErr    error // why line is the end, if the input went on
+	line       line   // the first non-blank line not yet dealt with
+	above      shape  // the line of skipped text before it; blank if there is none
+	aboveCells []byte // its cells
+	readErr    error  // why line is the end, if the input went on
 
 	// Boards wait here until the lines after them show that they are whole.
 	held   []heldBoard
@@ -83,6 +84,9 @@ func (r *Reader) Note() string {
 
 // readMore reads up to the end of the next board, and of those that cannot be told from it by a gap.
 func (r *Reader) readMore() error {
+	if r.takeRepeats() {
+		return nil
+	}
 	if r.line.kind == blank {
 		r.advance()
 		if r.line.kind == number && r.line.values[0] < hugeValue {
@@ -119,7 +123,7 @@ func (r *Reader) advance() {
 		switch {
 		case err != nil:
 			r.stop(err)
-		case r.line.kind != pair && bytes.IndexByte(text, 0) >= 0:
+		case r.line.kind == prose && bytes.IndexByte(text, 0) >= 0:
 			r.readErr = r.fault(r.line.start, "found a zero byte, expected text in one encoding")
 			r.line.shape = shape{kind: end, start: r.line.start}
 		case r.line.kind == blank:

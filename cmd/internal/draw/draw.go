@@ -63,7 +63,10 @@ type picture struct {
 	cell          func(row, column int) mark
 }
 
-func (p picture) margin() int { return digits(p.rows.end) }
+// gutter keeps a row's number from being read as one of its cells.
+const gutter = " |"
+
+func (p picture) margin() int { return digits(p.rows.end) + len(gutter) }
 
 // pitch is the terminal columns of one cell, with the space before it.
 func (p picture) pitch() int { return p.cellWidth + 1 }
@@ -88,7 +91,14 @@ func (p picture) bands(style Style) []picture {
 	return bands
 }
 
-// ruler numbers the columns: all of them where there is room, and otherwise every fifth.
+func (p picture) heading() string {
+	if p.columns.size() == 1 {
+		return fmt.Sprintf("column %d", p.columns.end)
+	}
+	return fmt.Sprintf("columns %d-%d", p.columns.first+1, p.columns.end)
+}
+
+// ruler numbers the columns: all of them where there is room, and otherwise the first and every fifth.
 // A number ends above its cell.
 func (p picture) ruler() string {
 	crowded := digits(p.columns.end) > p.cellWidth
@@ -96,7 +106,7 @@ func (p picture) ruler() string {
 	for i := range p.columns.size() {
 		number := p.columns.first + i + 1
 		room := p.margin() + (i+1)*p.pitch() - len(ruler)
-		if (!crowded || i == 0 || number%5 == 0) && (i == 0 || room > digits(number)) {
+		if (!crowded || i == 0 || number%5 == 0) && room > digits(number) {
 			ruler += fmt.Sprintf("%*d", room, number)
 		}
 	}
@@ -108,7 +118,7 @@ func (p picture) lines(style Style) []string {
 	lines := []string{style.paint(mark{p.ruler(), faint})}
 	for row := p.rows.first; row < p.rows.end; row++ {
 		var line strings.Builder
-		line.WriteString(style.paint(mark{fmt.Sprintf("%*d", p.margin(), row+1), faint}))
+		line.WriteString(style.paint(mark{fmt.Sprintf("%*d%s", digits(p.rows.end), row+1, gutter), faint}))
 		for column := p.columns.first; column < p.columns.end; column++ {
 			cell := p.cell(row, column)
 			line.WriteString(strings.Repeat(" ", p.pitch()-len(cell.text)))
@@ -139,7 +149,7 @@ func (p page) picture(whole picture) {
 			p.line("")
 		}
 		if len(bands) > 1 {
-			p.line(fmt.Sprintf("columns %d-%d", band.columns.first+1, band.columns.end))
+			p.line(band.heading())
 		}
 		for _, line := range band.lines(p.style) {
 			p.line(line)

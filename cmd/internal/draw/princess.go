@@ -107,7 +107,7 @@ type panel struct {
 	picture picture
 }
 
-func (p panel) width() int { return max(len(p.title), p.picture.width(), len(p.picture.ruler())) }
+func (p panel) width() int { return max(len(p.title), p.picture.width()) }
 
 // panels draws as many panels side by side as fit, and the others below them.
 func (p page) panels(panels []panel) {

@@ -16,23 +16,25 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-const defaultN = 10_000
-
-// Create makes dir the run that want describes, with parts sized for that many shards.
+// Create makes dir the run that want describes, with parts sized for shard.Count writers.
 //
 // If dir is that run already, Create raises its N to want's where that is larger; any other difference in
 // the boards is a *solver.InputError. A zero N means 10,000 for a new run. With want.From set, boards yields
 // the user's own boards as rows with a Setting, a Source and Cells, and the run keeps a copy of them.
 // After bad input, nothing on disk has changed.
-func Create(ctx context.Context, dir string, want Manifest, shards int, boards iter.Seq2[*Row, error]) error {
-	c := creation{dir: dir, shards: int64(max(1, shards)), boards: boards}
+func Create(ctx context.Context, dir string, want Manifest, shard Shard, boards iter.Seq2[*Row, error]) error {
+	shard, err := shard.checked()
+	if err != nil {
+		return err
+	}
+	c := creation{dir: dir, shard: shard, boards: boards}
 	c.want = storedManifest{FormatVersion: formatVersion, GeneratorVersion: generatorVersion, Manifest: want}
 	if want.From == nil {
-		if cmp.Or(want.N, defaultN) > gen.MaxBoards/int64(max(1, len(want.Settings))) {
+		if cmp.Or(want.N, gen.DefaultCount) > gen.MaxBoards/int64(max(1, len(want.Settings))) {
 			return &solver.InputError{Place: "-n", Cause: fmt.Sprintf("%d settings of %d boards are over the limit of 1e12 boards", len(want.Settings), want.N)}
 		}
 		trial := c.want
-		c.extend(&trial, cmp.Or(want.N, defaultN))
+		c.extend(&trial, cmp.Or(want.N, gen.DefaultCount))
 		if err := trial.check(); err != nil {
 			return &solver.InputError{Cause: err.Error()}
 		}
@@ -45,14 +47,14 @@ func Create(ctx context.Context, dir string, want Manifest, shards int, boards i
 		return err
 	}
 	isNew := false
-	err := withLock(ctx, dir, manifestLock, func() error {
+	err = withLock(ctx, dir, manifestLock, func() error {
 		stored, err := readManifest(dir)
 		if isNew = errors.Is(err, errNoManifest); isNew {
 			return c.createRun()
 		} else if err != nil {
 			return err
 		}
-		return c.continueRun(stored)
+		return c.continueRun(ctx, stored)
 	})
 	if _, missing := readManifest(dir); err != nil && isNew && errors.Is(missing, errNoManifest) {
 		// Best effort: what stays behind is cleared by the next attempt.
@@ -67,7 +69,7 @@ func Create(ctx context.Context, dir string, want Manifest, shards int, boards i
 type creation struct {
 	dir    string
 	want   storedManifest
-	shards int64
+	shard  Shard
 	boards iter.Seq2[*Row, error]
 }
 
@@ -85,7 +87,7 @@ func (c *creation) createRun() error {
 	}
 	manifest := &c.want
 	if manifest.From == nil {
-		c.extend(manifest, cmp.Or(manifest.N, defaultN))
+		c.extend(manifest, cmp.Or(manifest.N, gen.DefaultCount))
 	} else if err := c.importBoards(manifest); err != nil {
 		return err
 	}
@@ -107,9 +109,14 @@ func (c *creation) createRun() error {
 	return nil
 }
 
-func (c *creation) continueRun(stored *storedManifest) error {
+func (c *creation) continueRun(ctx context.Context, stored *storedManifest) error {
 	if difference := differenceOf(&stored.Manifest, &c.want.Manifest); difference != "" {
 		return c.refuse(difference)
+	}
+	// A writer that will be turned away should hear so at once, and change nothing.
+	lock, err := lockShard(ctx, c.dir, c.shard)
+	if err = errors.Join(err, lock.Unlock()); err != nil {
+		return err
 	}
 	if stored.From != nil {
 		if digest, err := digestOf(c.boards, func(*Row) error { return nil }); err != nil {
@@ -134,7 +141,7 @@ func (c *creation) refuse(difference string) error {
 
 // extend raises a generated run's N by adding a span.
 func (c *creation) extend(manifest *storedManifest, n int64) {
-	load := workload{cycle: int64(max(1, len(manifest.Settings))), judgeSize: true, shards: c.shards}
+	load := workload{cycle: int64(max(1, len(manifest.Settings))), judgeSize: true, shards: int64(c.shard.Count)}
 	for _, setting := range manifest.Settings {
 		load.meanCells += int64(setting.Height * setting.Width)
 		load.judgeSize = load.judgeSize && setting.JudgeSize()

@@ -69,7 +69,7 @@ func (c *creation) importBoards(manifest *storedManifest) (err error) {
 		return err
 	}
 	manifest.N = 0
-	im := importer{run: Run{Dir: c.dir, Manifest: manifest.Manifest}, manifest: manifest, shards: c.shards}
+	im := importer{run: Run{Dir: c.dir, Manifest: manifest.Manifest}, manifest: manifest, shards: int64(c.shard.Count)}
 	if manifest.BoardsSHA256, err = digestOf(c.boards, im.add); err != nil {
 		return err
 	}

@@ -10,6 +10,9 @@ import (
 // MaxBoards is the most boards in a run, over all its settings.
 const MaxBoards = 1_000_000_000_000
 
+// DefaultCount is the number of boards per setting where none is given.
+const DefaultCount = 10_000
+
 const maxSettings = 100_000
 
 // Flags holds the settings flags as typed: lists and ranges such as "8x8,16x16" or "0%..30%:10%".

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/boardmill/boardmill/cmd/internal/draw"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// app is what the commands share.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	quiet          bool
+	started        bool // the command line was understood, so later errors are not its fault
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "boardmill",
+		Short: "Solve grid puzzles in bulk, exactly",
+		Long: `boardmill generates, solves and stores boards of two grid puzzles, in parallel:
+
+  cctv       turn the cameras to leave the fewest blind spots (BOJ 15683)
+  princess   count the connected groups with enough S cells (BOJ 1941)`,
+		Example: `  boardmill run cctv -n 1e6 --cameras 1..8 -o runs/cameras
+  boardmill stats runs/cameras
+  boardmill solve princess board.txt`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          refuseUnknownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := cmd.ValidateRequiredFlags(); err != nil {
+				return err
+			}
+			err := cmd.ValidateFlagGroups()
+			a.started = err == nil
+			return err
+		},
+		SuggestionsMinimumDistance: 2,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(explainFlagError)
+	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "print no progress or notes")
+	root.AddCommand(
+		a.runCommand(),
+		a.resumeCommand(),
+		a.solveCommand(),
+		a.genCommand(),
+	)
+	return root
+}
+
+func refuseUnknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	return fmt.Errorf("unknown command %q; see boardmill --help", args[0])
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// note prints a line on stderr, unless --quiet is given.
+func (a *app) note(text string) {
+	if !a.quiet {
+		_, _ = fmt.Fprintln(a.stderr, text)
+	}
+}
+
+// style says how to draw on stdout.
+func (a *app) style() draw.Style {
+	width := terminalWidth(a.stdout)
+	return draw.Style{Width: width, Colour: width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// terminalWidth returns 0 if the stream is not a terminal.
+func terminalWidth(stream any) int {
+	file, ok := stream.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return 0
+	}
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}
+
+// commandLine returns a boardmill command that can be pasted into a shell.
+func commandLine(args ...string) string { return "boardmill " + shellescape.QuoteCommand(args) }
+
+// arguments accepts exactly the named arguments.
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return fmt.Errorf("%s is missing; usage: %s", names[len(args)], cmd.UseLine())
+		}
+		if len(args) > len(names) {
+			return fmt.Errorf("found the extra argument %q; usage: %s", args[len(names)], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+var puzzleNames = []cobra.Completion{string(solver.CCTV), string(solver.Princess)}
+
+// puzzleFirst accepts a puzzle, and then what rest accepts.
+func puzzleFirst(rest cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("the puzzle is missing: cctv or princess; usage: %s", cmd.UseLine())
+		}
+		if puzzle := solver.Puzzle(args[0]); puzzle != solver.CCTV && puzzle != solver.Princess {
+			return fmt.Errorf("found the puzzle %q, expected cctv or princess", puzzle)
+		}
+		return rest(cmd, args[1:])
+	}
+}
+
+// completeFolder completes the DIR argument of a command.
+func completeFolder(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return nil, cobra.ShellCompDirectiveFilterDirs
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var config pipeline.Config
+	var profile string
+	cmd := &cobra.Command{
+		Use:   "run PUZZLE -o DIR",
+		Short: "Generate boards or read your own, solve them, and store the results",
+		Long: `Generate boards or read your own, solve them, and store the results as Parquet in DIR.
+
+Each setting takes a list (8x8,16x16), and numbers take ranges (1..8, 0%..30%:10%).
+The run covers every combination. Give the same command again to resume it, or with
+a larger -n to extend it.`,
+		Example: `  boardmill run cctv -n 1e6 -o runs/judge
+  boardmill run cctv --size 64 --cameras 2%..10%:2% --types 1,12345 -n 200 --timeout 30s -o runs/night
+  boardmill run princess --s-rate 10%..90%:10% -o runs/rates
+  boardmill run cctv --from boards.txt --from tests/ -o runs/mine`,
+		Args:      puzzleFirst(arguments()),
+		ValidArgs: puzzleNames,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := finishRunFlags(cmd, args, &config); err != nil {
+				return err
+			}
+			return withCPUProfile(profile, func() error { return a.work(cmd, config) })
+		},
+	}
+	addRunFlags(cmd, &config)
+	addShardFlag(cmd, &config.Shard)
+	addProfileFlag(cmd, &profile)
+	return cmd
+}
+
+// addRunFlags adds the flags that describe a run.
+func addRunFlags(cmd *cobra.Command, config *pipeline.Config) {
+	cmd.Flags().StringVarP(&config.Dir, "output", "o", "", "the run's folder, `DIR`: new, empty, or this same run")
+	cmd.Flags().StringArrayVar(&config.From, "from", nil, "solve the boards in `PATH`, a file or a folder, instead of random ones; may be repeated")
+	addBoardFlags(cmd, config)
+	addSolvingFlags(cmd, &config.Solving)
+	cobra.CheckErr(cmd.MarkFlagDirname("output"))
+}
+
+// finishRunFlags checks what no single flag can, and takes the puzzle from the arguments.
+func finishRunFlags(cmd *cobra.Command, args []string, config *pipeline.Config) error {
+	config.Puzzle = solver.Puzzle(args[0])
+	switch {
+	case config.Dir == "":
+		return &solver.InputError{Cause: "-o DIR is missing: name a folder for the results"}
+	case len(config.From) > 0 && (cmd.Flags().Changed("boards") || cmd.Flags().Changed("seed")):
+		return &solver.InputError{Cause: "-n and --seed choose generated boards, and do not apply with --from"}
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package pipeline
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/boardmill/boardmill/data"
+)
+
+// block is a range of ids that becomes one row group. One worker usually has it alone, but any number
+// may claim its boards, which is how they share out slow ones.
+type block struct {
+	part   *part
+	first  int64
+	size   int
+	stride int        // boards in a claim: 1 unless all are judge-size
+	boards []data.Row // the user's own boards, or nil where they are generated
+	stored []data.Row // the earlier results by place, with no Status where there is none; or nil
+	opened time.Time
+
+	claimed  atomic.Int64
+	allocate sync.Once
+	*workspace
+
+	mu       sync.Mutex // guards done, finished and stale
+	finished int
+	stale    bool // encoded lacks some rows
+
+	encoding sync.Mutex // guards encoded, and keeps the workspace from being reused under an encoder
+	encoded  *data.Block
+}
+
+// workspace is a block's memory while it is worked on. A row belongs to the worker that claimed it until it is done.
+type workspace struct {
+	rows []data.Row
+	done []bool
+	text []byte // cells and facings
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// claim returns the next places that nobody works on, or an empty range.
+func (b *block) claim() (from, to int) {
+	to = int(b.claimed.Add(int64(b.stride)))
+	return min(to-b.stride, b.size), min(to, b.size)
+}
+
+func (b *block) hasUnclaimed() bool { return b.claimed.Load() < int64(b.size) }
+
+// prepare gives the block a workspace, in the worker that will fill it.
+func (b *block) prepare(textBytes int) {
+	b.allocate.Do(func() {
+		w := workspaces.Get().(*workspace)
+		w.rows, w.done, w.text = resized(w.rows, b.size), resized(w.done, b.size), resized(w.text, textBytes)
+		clear(w.done)
+		b.workspace = w
+	})
+}
+
+func resized[T any](old []T, length int) []T { return slices.Grow(old[:0], length)[:length] }
+
+// publish hands finished rows over to checkpoints. It reports whether they were the block's last.
+func (b *block) publish(from, to int) bool {
+	if from == to {
+		return false
+	}
+	b.mu.Lock()
+	for i := range b.done[from:to] {
+		b.done[from+i] = true
+	}
+	b.finished += to - from
+	b.stale = true
+	complete := b.finished == b.size
+	b.mu.Unlock()
+	if !b.part.changed.Load() { // workers share this word, so write it seldom
+		b.part.changed.Store(true)
+	}
+	return complete
+}
+
+// snapshot returns the block's results so far, or nil if there are none.
+func (b *block) snapshot(encoder *data.Encoder) (*data.Block, error) {
+	b.encoding.Lock()
+	defer b.encoding.Unlock()
+	rows := b.freshRows()
+	if len(rows) == 0 {
+		return b.encoded, nil
+	}
+	encoded, err := encoder.Encode(rows)
+	b.mu.Lock()
+	b.encoded, b.stale = encoded, b.stale || err != nil
+	b.mu.Unlock()
+	return encoded, err
+}
+
+// freshRows returns every result of the block, unless they have been encoded already.
+func (b *block) freshRows() []data.Row {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.stale {
+		return nil
+	}
+	b.stale = false
+	if b.finished == b.size {
+		return b.rows
+	}
+	var rows []data.Row
+	for i := range b.size {
+		if b.finished > 0 && b.done[i] {
+			rows = append(rows, b.rows[i])
+		} else if b.stored != nil && b.stored[i].Status != 0 {
+			rows = append(rows, b.stored[i])
+		}
+	}
+	return rows
+}
+
+// seal encodes a complete block for good, and lets go of its rows.
+func (b *block) seal(encoder *data.Encoder) error {
+	if _, err := b.snapshot(encoder); err != nil {
+		return err
+	}
+	b.encoding.Lock()
+	defer b.encoding.Unlock()
+	if b.workspace != nil {
+		workspaces.Put(b.workspace)
+	}
+	b.workspace, b.boards, b.stored = nil, nil, nil
+	return nil
+}

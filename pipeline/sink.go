@@ -1,0 +1,112 @@
+package pipeline
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/boardmill/boardmill/data"
+	"golang.org/x/sync/errgroup"
+)
+
+// checkpointInterval leaves time to write within the ten seconds of work that a crash may cost.
+const checkpointInterval = 4 * time.Second
+
+// part is a file's worth of blocks, from when the source opens it until it is stored complete.
+type part struct {
+	ids      data.Part
+	blocks   []*block
+	unsealed atomic.Int32
+	changed  atomic.Bool // it has results that are not on disk
+	saving   sync.Mutex  // an older snapshot must not be renamed over a newer one
+}
+
+// sink stores parts: each when it is complete, and the others at every checkpoint and at the end.
+type sink struct {
+	commit   func(data.Part, []*data.Block) error
+	writers  int
+	complete chan *part
+	busy     atomic.Int64 // nanoseconds spent in commit
+
+	mu   sync.Mutex
+	open map[*part]bool
+}
+
+// newSink has several writers, because each spends most of its time waiting for the disk.
+func newSink(commit func(data.Part, []*data.Block) error, workers int) *sink {
+	writers := min(2+workers/2, 16)
+	return &sink{commit: commit, writers: writers, complete: make(chan *part, writers), open: map[*part]bool{}}
+}
+
+func (s *sink) track(p *part) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.open[p] = true
+}
+
+// submit queues a complete part, and holds the worker back if the disk cannot keep up.
+func (s *sink) submit(ctx context.Context, p *part) error {
+	select {
+	case s.complete <- p:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// write stores complete parts until their channel is closed.
+func (s *sink) write() error {
+	for p := range s.complete {
+		if err := s.save(p); err != nil {
+			return err
+		}
+		s.mu.Lock()
+		delete(s.open, p)
+		s.mu.Unlock()
+	}
+	return nil
+}
+
+// checkpoint stores every result so far.
+func (s *sink) checkpoint() error {
+	s.mu.Lock()
+	open := slices.Collect(maps.Keys(s.open))
+	s.mu.Unlock()
+	var group errgroup.Group
+	group.SetLimit(s.writers)
+	for _, p := range open {
+		group.Go(func() error { return s.save(p) })
+	}
+	return group.Wait()
+}
+
+func (s *sink) save(p *part) (err error) {
+	p.saving.Lock()
+	defer p.saving.Unlock()
+	if !p.changed.Swap(false) {
+		return nil
+	}
+	defer func() {
+		if err != nil {
+			p.changed.Store(true)
+		}
+	}()
+	var encoder data.Encoder
+	var blocks []*data.Block
+	for _, b := range p.blocks {
+		encoded, err := b.snapshot(&encoder)
+		if err != nil {
+			return err
+		}
+		if encoded != nil {
+			blocks = append(blocks, encoded)
+		}
+	}
+	start := time.Now()
+	err = s.commit(p.ids, blocks)
+	s.busy.Add(int64(time.Since(start)))
+	return err
+}

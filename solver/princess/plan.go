@@ -35,8 +35,11 @@ func newPlanKey(height, width int, rule Rule) planKey {
 
 // The keys of the shared tables hold only what each depends on.
 type (
-	judgeKey     struct{ minS int }
-	windowsKey   struct{ height, width, size, minS int }
+	judgeKey   struct{ minS int }
+	windowsKey struct {
+		class windows.Class
+		rule  Rule
+	}
 	listKey      struct{ height, width, size int }
 	automatonKey struct{ width int }
 )
@@ -65,7 +68,7 @@ func newPlan(store *shared.Store, height, width int, rule Rule) *plan {
 	size := rule.GroupSize
 	p := &plan{key: newPlanKey(height, width, rule), shapesCost: math.Inf(1), levels: walkLevels(height, width, size)}
 	if perBoard, build, bytes, ok := windows.Cost(height, width, size); ok {
-		key := windowsKey{min(height, size), min(width, size), size, rule.MinS}
+		key := windowsKey{windows.ClassOf(height, width, size), rule}
 		p.windows, p.windowsCost, p.windowBytes = shared.Find[windows.Tables](store, key, build), perBoard, bytes
 	} else if height*width <= maxListCells {
 		if groups := connectedSets(height, width, size); groups <= maxListGroups {

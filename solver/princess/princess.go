@@ -58,20 +58,21 @@ func (s *Solver) Fork() *Solver {
 // if that ends first, or one that matches solver.ErrMemory if no method fits.
 // A 5x5 board with groups of 7 takes microseconds at most, and is solved whatever the context and the memory.
 func (s *Solver) Solve(ctx context.Context, board solver.Grid, rule Rule) (Count, error) {
-	if isJudgeSize(board, rule) && s.judge[rule.MinS] != nil {
-		if count, valid := s.judge[rule.MinS].Count((*[judgeCells]byte)(board.Cells)); valid {
+	if isJudgeSize(&board, rule) && s.judge[rule.MinS] != nil {
+		if count := s.judge[rule.MinS].Count((*[judgeCells]byte)(board.Cells)); count >= 0 {
 			return Count{Small: count}, nil
 		}
 	}
-	return s.solve(ctx, board, rule)
+	return s.solve(ctx, &board, rule)
 }
 
-func isJudgeSize(board solver.Grid, rule Rule) bool {
+// isJudgeSize takes a pointer because copying a Grid stalls on the stores that have just spilled it.
+func isJudgeSize(board *solver.Grid, rule Rule) bool {
 	return board.Height == judgeSide && board.Width == judgeSide && len(board.Cells) == judgeCells &&
 		rule.GroupSize == judgeGroupSize && rule.MinS >= 0 && rule.MinS <= judgeGroupSize
 }
 
-func (s *Solver) solve(ctx context.Context, board solver.Grid, rule Rule) (Count, error) {
+func (s *Solver) solve(ctx context.Context, board *solver.Grid, rule Rule) (Count, error) {
 	if !s.board.Load(board) {
 		return Count{}, board.Check(solver.Princess)
 	}
@@ -84,22 +85,22 @@ func (s *Solver) solve(ctx context.Context, board solver.Grid, rule Rule) (Count
 	case rule.GroupSize == len(board.Cells):
 		return Count{Small: 1}, nil
 	case isJudgeSize(board, rule):
-		return s.solveEarlyJudge(board, rule), nil
+		return s.solveEarlyJudge(rule), nil
 	}
 	p := s.planFor(board.Height, board.Width, rule)
 	if tables := p.windows.Table(); tables != nil {
 		return Count{Small: tables.Count(&s.board)}, nil
 	}
 	s.meter = poll.New(ctx)
-	count, cost, err := s.solveByCheapest(p, board, rule)
+	count, cost, err := s.solveByCheapest(p, *board, rule)
 	if err == nil {
-		s.invest(p, board, rule, cost)
+		s.invest(p, *board, rule, cost)
 	}
 	return count, err
 }
 
 // solveEarlyJudge solves a judge-size board that comes before its tables.
-func (s *Solver) solveEarlyJudge(board solver.Grid, rule Rule) Count {
+func (s *Solver) solveEarlyJudge(rule Rule) Count {
 	const cost = 15_000
 	slot := shared.Find[windows.Judge](s.sharedStore(), judgeKey{rule.MinS}, windows.JudgeBuild)
 	if slot.Pay(cost) {

@@ -12,8 +12,8 @@ import (
 	"github.com/boardmill/boardmill/solver/internal/poll"
 )
 
-// StepWork is the work of trying one cell, in the meter's units.
-const StepWork = 8
+// stepWork is the work of trying one cell, in the meter's units.
+const stepWork = 8
 
 // Walker holds the scratch space of a walk. The zero value is ready.
 type Walker struct {
@@ -78,7 +78,7 @@ func (w *Walker) Walk(meter *poll.Meter, job Job) (count int64, complete bool) {
 				}
 				continue
 			}
-			if meter.Stopped(StepWork) || meter.Work()-start > job.WorkLimit {
+			if meter.Stopped(stepWork) || meter.Work()-start > job.WorkLimit {
 				return count, false
 			}
 			place := waiting[at.next]
@@ -142,25 +142,6 @@ func (w *Walker) load(job Job) {
 
 func resize[T any](slice []T, length int) []T {
 	return slices.Grow(slice[:0], length)[:length]
-}
-
-// Masks returns every group of a board of at most 64 cells, with bit i for cell i, or nil if the meter stops.
-// The slice starts with room for the expected number.
-func Masks(meter *poll.Meter, height, width, size, expected int) []uint64 {
-	masks := make([]uint64, 0, expected)
-	board := solver.Grid{Height: height, Width: width, Cells: make([]byte, height*width)}
-	_, complete := new(Walker).Walk(meter, Job{Board: board, Size: size, WorkLimit: Unlimited, Visit: func(cells []int) bool {
-		var mask uint64
-		for _, cell := range cells {
-			mask |= 1 << cell
-		}
-		masks = append(masks, mask)
-		return true
-	}})
-	if !complete {
-		return nil
-	}
-	return masks
 }
 
 // Unlimited is a work limit that is never reached.

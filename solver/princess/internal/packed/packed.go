@@ -26,7 +26,7 @@ type Board struct {
 }
 
 // Load takes the grid's cells, and reports whether it is a valid board.
-func (b *Board) Load(grid solver.Grid) bool {
+func (b *Board) Load(grid *solver.Grid) bool {
 	cells := grid.Cells
 	if uint(grid.Height-1) >= solver.MaxSide || uint(grid.Width-1) >= solver.MaxSide || len(cells) != grid.Height*grid.Width {
 		return false

@@ -8,6 +8,7 @@ package subset
 
 import (
 	"math/bits"
+	"sync"
 
 	"github.com/boardmill/boardmill/solver/internal/poll"
 	"github.com/boardmill/boardmill/solver/princess/internal/vector"
@@ -19,8 +20,10 @@ type Table []uint64
 // At returns the number of groups that hold enough S when the mask's cells are S.
 func (t Table) At(mask int) uint32 { return uint32(t[mask>>1] >> (mask & 1 * 32)) }
 
-// leafWords is the length at which the recursion ends.
-const leafWords = 8
+const (
+	leafWords     = 8       // the length at which the recursion ends
+	parallelWords = 1 << 22 // from this length on, which only the census reaches, halves run side by side
+)
 
 // Bytes returns the size of a table.
 func Bytes(cells int) int64 { return 8 * max(int64(1)<<cells/2, leafWords) }
@@ -29,6 +32,7 @@ func Bytes(cells int) int64 { return 8 * max(int64(1)<<cells/2, leafWords) }
 // A group that is listed twice counts twice.
 func Counts(meter *poll.Meter, cells int, groups []uint64, minS int) Table {
 	table := make(Table, Bytes(cells)/8)
+	vector.ClearMetered(meter, table) // a fresh page that is read before it is written faults twice
 	t := transform{meter: meter}
 	for _, group := range groups {
 		if meter.Stopped(100) { // a cache miss, and often a page fault
@@ -66,9 +70,31 @@ func (t *transform) run(words []uint64, fixed int) {
 		if fixed < t.largest {
 			vector.AddMetered(t.meter, without, with)
 		}
-		t.run(without, fixed)
-		t.run(with, fixed+1)
+		if len(words) >= parallelWords {
+			t.runBoth(without, with, fixed)
+		} else {
+			t.run(without, fixed)
+			t.run(with, fixed+1)
+		}
 		vector.AddMetered(t.meter, with, without)
+	}
+}
+
+// runBoth runs two halves side by side.
+func (t *transform) runBoth(without, with []uint64, fixed int) {
+	var stopped *poll.Meter
+	var group sync.WaitGroup
+	meter := *t.meter
+	group.Go(func() {
+		own := meter // allocated by this goroutine, away from the cache line of the other
+		other := transform{meter: &own, largest: t.largest, weights: t.weights}
+		if other.run(with, fixed+1); own.Err() != nil {
+			stopped = &own
+		}
+	})
+	t.run(without, fixed)
+	if group.Wait(); stopped != nil {
+		*t.meter = *stopped
 	}
 }
 

@@ -3,6 +3,7 @@ package windows
 import (
 	"context"
 	"math/bits"
+	"unsafe"
 
 	"github.com/boardmill/boardmill/solver/internal/poll"
 	"github.com/boardmill/boardmill/solver/princess/internal/grow"
@@ -19,11 +20,13 @@ type Judge struct {
 	step       [1 << 15]uint16 // halves of the groups that end on the last of three rows
 	square     [1 << 16]uint8  // groups that span 4x4; there are 120
 	transposed [1 << 10]uint32 // two rows as two columns
+
+	transpose, upperSquares, lowerSquares gather
 }
 
 const (
 	// JudgeBytes is the size of a Judge.
-	JudgeBytes = 2<<10 + 2<<15 + 1<<16 + 4<<10
+	JudgeBytes = int64(unsafe.Sizeof(Judge{}))
 	// JudgeBuild estimates the nanoseconds that BuildJudge takes.
 	JudgeBuild = 1_000_000
 )
@@ -60,19 +63,35 @@ func BuildJudge(minS int) *Judge {
 			j.transposed[rows] |= uint32(rows) >> cell & 1 << (cell%5*5 + cell/5)
 		}
 	}
+	j.transpose = emptyGather()
+	j.transpose.pick(0, 5, 5, func(row, column int) int { return column*5 + row })
+	for left := range 2 {
+		j.upperSquares.pick(16*left, 4, 4, func(row, column int) int { return row*5 + left + column })
+		j.lowerSquares.pick(16*left, 4, 4, func(row, column int) int { return (row+1)*5 + left + column })
+	}
 	return j
 }
 
-// Count returns the number of groups, and whether all the cells are S or Y.
-func (j *Judge) Count(cells *[25]byte) (count int64, valid bool) {
+// Count returns the number of groups, or -1 if a cell is neither S nor Y.
+func (j *Judge) Count(cells *[25]byte) int64 {
+	if hasAVX2 {
+		return judgeAVX2(j, cells)
+	}
+	return j.countPlain(cells)
+}
+
+func (j *Judge) countPlain(cells *[25]byte) int64 {
 	first, firstFault := packed.Eight(cells[0:])
 	second, secondFault := packed.Eight(cells[8:])
 	third, thirdFault := packed.Eight(cells[16:])
 	last, lastFault := packed.Eight(cells[17:])
+	if firstFault|secondFault|thirdFault|lastFault != 0 {
+		return -1
+	}
 	board := uint32(first | second<<8 | third<<16 | last<<17)
 	turned := j.transposed[board&1023] | j.transposed[board>>10&1023]<<2 | j.transposed[board>>20&1023]<<4
 	halves := j.flat(board) + j.flat(turned)
-	return int64(halves/2 + j.squares(board) + j.squares(board>>1)), firstFault|secondFault|thirdFault|lastFault == 0
+	return int64(halves/2 + j.squares(board) + j.squares(board>>1))
 }
 
 // flat returns the halves of the groups that are at most three rows tall.

@@ -18,11 +18,28 @@ const (
 	// maxCells bounds a window, so that its table stays in the cache and its counts fit 16 bits.
 	maxCells = 20
 	maxSide  = 32
+	// smallCells is the most cells that fit a word.
+	smallCells = 64
 )
 
-// Tables serve one rule, on all boards whose sides are the same when cut down to the group size.
+// Tables serve one rule, on all boards of the same Class.
 type Tables struct {
 	strips []strip
+	small  *program // nil unless the board is small and the CPU has AVX2
+}
+
+// Class is the same for sizes of board that have the same tables.
+type Class struct {
+	height, width int
+	small         bool
+}
+
+// ClassOf returns the class of a board for groups of a size.
+func ClassOf(height, width, size int) Class {
+	if height*width <= smallCells {
+		return Class{height, width, true}
+	}
+	return Class{min(height, size), min(width, size), false}
 }
 
 type strip struct {
@@ -57,10 +74,10 @@ func Cost(height, width, size int) (perBoard, build float64, bytes int64, ok boo
 		if s.width*max(s.headRows, s.stepRows) > maxCells {
 			return 0, 0, 0, false
 		}
-		perBoard += float64(2 * height * (width - s.width + 1))
+		perBoard += float64(height * width)
 		bytes += 2<<(s.width*s.headRows) + 2<<(s.width*s.stepRows)
 	}
-	return perBoard, 10_000 + 5*float64(bytes), bytes, true
+	return perBoard, 20_000 + 5*float64(bytes), bytes + programBytes, true
 }
 
 // Build makes the tables, or returns nil if the meter stops.
@@ -74,7 +91,11 @@ func Build(meter *poll.Meter, height, width, size, minS int) *Tables {
 	if meter.Err() != nil {
 		return nil
 	}
-	return &Tables{strips}
+	tables := &Tables{strips: strips}
+	if hasAVX2 && height*width <= smallCells {
+		tables.small = compile(strips, height, width)
+	}
+	return tables
 }
 
 // spanning returns the groups of a window that touch both its sides.
@@ -106,7 +127,14 @@ func table(meter *poll.Meter, cells int, groups []uint64, minS int) []uint16 {
 }
 
 // Count returns the number of groups on a board.
-func (t *Tables) Count(board *packed.Board) (count int64) {
+func (t *Tables) Count(board *packed.Board) int64 {
+	if t.small != nil {
+		return runAVX2(t.small, board.From(0))
+	}
+	return t.slide(board)
+}
+
+func (t *Tables) slide(board *packed.Board) (count int64) {
 	var buffer [maxSide]uint32
 	rows := buffer[:board.Height]
 	for i := range rows {

@@ -59,6 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.resumeCommand(),
 		a.solveCommand(),
 		a.genCommand(),
+		a.statsCommand(),
 	)
 	return root
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"slices"
 	"strings"
 )
 
@@ -144,4 +145,26 @@ func bar(fraction float64, room int) string {
 	}
 	eighths := max(1, int(math.Round(fraction*float64(room)*8)))
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
+
+// Spark draws bins, whose values must rise and lie from least to most, as one line of at most width columns.
+// Lines that share the three can be compared.
+func Spark(bins []Bin, least, most *big.Int, width int) string {
+	span := new(big.Int).Sub(most, least)
+	step := span.Div(span, big.NewInt(int64(width)))
+	step.Add(step, big.NewInt(1))
+	weights := make([]float64, width)
+	var column big.Int
+	for _, bin := range bins {
+		weights[column.Div(column.Sub(bin.Value, least), step).Int64()] += bin.Weight
+	}
+	heights, heaviest := []rune(" ▁▂▃▄▅▆▇█"), slices.Max(weights)
+	line := make([]rune, width)
+	for i, weight := range weights {
+		line[i] = heights[0]
+		if weight > 0 {
+			line[i] = heights[max(1, int(math.Round(8*weight/heaviest)))]
+		}
+	}
+	return strings.TrimRight(string(line), " ")
 }

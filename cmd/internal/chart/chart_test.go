@@ -84,3 +84,10 @@ func TestNoWeightDrawsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestSparkPlacesValuesOnTheSharedScale(t *testing.T) {
+	bins := []Bin{{big.NewInt(14), 1}, {big.NewInt(16), 500}, {big.NewInt(17), 500}, {big.NewInt(19), 500}}
+	if got, want := Spark(bins, big.NewInt(10), big.NewInt(19), 5), "  ▁█▄"; got != want {
+		t.Errorf("drew %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,186 @@
+// Package figures prints the statistics of a run in the terminal.
+package figures
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/boardmill/boardmill/cmd/internal/chart"
+	"github.com/boardmill/boardmill/data/stats"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	defaultWidth = 100
+	maxBlocks    = 3 // more groups than this go in a table
+)
+
+// Print writes a summary in lines that fit width columns (0 means 100). A few groups get a histogram each.
+// More get a line each, and one histogram between them.
+func Print(w io.Writer, summary *stats.Summary, width int) error {
+	p := &page{width: cmp.Or(width, defaultWidth), answer: "groups"}
+	if summary.Puzzle == solver.CCTV {
+		p.answer = "blind spots"
+	}
+	if summary.Boards < summary.Planned {
+		p.sentence(fmt.Sprintf("Unfinished or still running: %s of %s boards (%s) are stored.",
+			humanize.Comma(summary.Boards), humanize.Comma(summary.Planned), share(summary.Boards, summary.Planned)))
+	}
+	if len(summary.Groups) > maxBlocks {
+		p.table(summary)
+		p.block(fmt.Sprintf("all %s together", humanize.Comma(int64(len(summary.Groups)))), new(stats.Pool(summary.Groups...)))
+	} else {
+		for i := range summary.Groups {
+			p.block(titleOf(summary.By, summary.Groups[i].Key), &summary.Groups[i])
+		}
+	}
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+type page struct {
+	strings.Builder
+	width  int
+	answer string // what is counted
+}
+
+// block prints all that is known of one group, with every digit of its answers.
+func (p *page) block(title string, g *stats.Group) {
+	p.gap()
+	p.sentence(title)
+	counts := []string{humanize.Comma(g.Boards), "all solved"}
+	if g.Solved < g.Boards {
+		counts = counts[:1]
+		for i, count := range []int64{g.Solved, g.Timeout, g.Failed} {
+			if count > 0 || i == 0 {
+				counts = append(counts, fmt.Sprintf("%s %s (%s)", humanize.Comma(count), []string{"solved", "timed out", "failed"}[i], share(count, g.Boards)))
+			}
+		}
+	}
+	p.field("boards", counts...)
+	decimals := max(1, g.Margin.Decimals())
+	switch {
+	case g.Solved == 1:
+		p.field("answer", g.Percentile(0).String()+" "+p.answer)
+	case g.Solved > 1:
+		p.field("mean", fmt.Sprintf("%s ± %s %s", g.Mean.Text(decimals), g.Margin.Text(decimals), p.answer), "95% interval")
+		p.field("spread", "sd "+g.StdDev.Text(g.StdDev.Decimals()+1))
+		var quantiles []string
+		for _, q := range percentiles {
+			quantiles = append(quantiles, q.name+" "+g.Percentile(q.percent).String())
+		}
+		p.field("quantiles", quantiles...)
+	}
+	if g.Solved < g.Boards {
+		p.field("bias", strings.Fields(biasOf(g, decimals))...)
+	}
+	if g.Solved > 1 {
+		p.gap()
+		_ = chart.Histogram(p, binsOf(g), p.width) // a Builder cannot fail
+	}
+}
+
+var percentiles = []struct {
+	name    string
+	percent int
+}{{"min", 0}, {"p5", 5}, {"p25", 25}, {"median", 50}, {"p75", 75}, {"p95", 95}, {"max", 100}}
+
+func biasOf(g *stats.Group, decimals int) string {
+	text := "unsolved boards are left out, and they are the hard ones"
+	if g.MeanLowerBound.Float != nil {
+		text += "; with them, the mean is in " + boundsOf(g, decimals)
+	}
+	return text
+}
+
+func boundsOf(g *stats.Group, decimals int) string {
+	return g.MeanLowerBound.Text(decimals) + ".." + g.MeanUpperBound.Text(decimals)
+}
+
+func binsOf(g *stats.Group) []chart.Bin {
+	bins := make([]chart.Bin, len(g.Histogram))
+	for i, bin := range g.Histogram {
+		bins[i] = chart.Bin{Value: bin.Value, Weight: float64(bin.Count)}
+	}
+	return bins
+}
+
+func share(part, whole int64) string { return chart.Share(float64(part) / float64(whole)) }
+
+func (p *page) gap() {
+	if p.Len() > 0 {
+		p.WriteString("\n")
+	}
+}
+
+func (p *page) sentence(text string) { p.wrap("", " ", strings.Split(text, " ")) }
+
+// field prints a labelled list. Items that are single words are parted by spaces, and others by commas.
+func (p *page) field(label string, items ...string) {
+	separator := " "
+	if strings.Contains(strings.Join(items, ""), " ") {
+		separator = ", "
+	}
+	p.wrap(fmt.Sprintf("  %-11s", label), separator, items)
+}
+
+// wrap prints items after a lead, and breaks lines only between items.
+func (p *page) wrap(lead, separator string, items []string) {
+	line, mark := lead+items[0], strings.TrimSpace(separator)
+	for _, item := range items[1:] {
+		if columns(line+separator+item+mark) > p.width {
+			p.WriteString(line + mark + "\n")
+			line = strings.Repeat(" ", len(lead)) + item
+		} else {
+			line += separator + item
+		}
+	}
+	p.WriteString(line + "\n")
+}
+
+func titleOf(by []string, key []any) string {
+	var words []string
+	for _, part := range partsOf(by, key) {
+		words = append(words, part.name+"="+part.value)
+	}
+	if len(by) == 1 && by[0] == "setting" && key[0] == nil {
+		return "boards read by --from"
+	}
+	return strings.Join(words, " ")
+}
+
+type keyPart struct{ name, value string }
+
+// partsOf spells out a key. A setting gives a part for each of its flags.
+func partsOf(by []string, key []any) (parts []keyPart) {
+	for i, name := range by {
+		switch value := key[i].(type) {
+		case nil:
+			parts = append(parts, keyPart{name, "null"})
+		case string:
+			if name == "setting" {
+				for flag := range strings.FieldsSeq(value) {
+					name, value, _ := strings.Cut(flag, "=")
+					parts = append(parts, keyPart{name, value})
+				}
+			} else {
+				parts = append(parts, keyPart{name, printable(value)})
+			}
+		default:
+			parts = append(parts, keyPart{name, fmt.Sprint(value)})
+		}
+	}
+	return parts
+}
+
+// printable quotes text that could drive the terminal, such as a file name with an escape in it.
+func printable(text string) string {
+	if text == "" || strings.ToValidUTF8(text, "") != text || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+		return strconv.QuoteToGraphic(text)
+	}
+	return text
+}

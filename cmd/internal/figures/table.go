@@ -1,0 +1,181 @@
+package figures
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/boardmill/boardmill/cmd/internal/chart"
+	"github.com/boardmill/boardmill/data/stats"
+	"github.com/dustin/go-humanize"
+	"github.com/rivo/uniseg"
+)
+
+const (
+	columnGap    = "  "
+	headingEvery = 40 // lines, so that a heading is always on the screen
+	narrowSpark  = 12
+	wideSpark    = 32
+	longestExact = 12 // digits
+)
+
+// column is a heading and a cell for each group.
+type column struct {
+	heading string
+	cells   []string
+	width   int
+	rank    int  // in a narrow window the highest is left out first, and 0 never
+	left    bool // alignment
+}
+
+func columns(text string) int { return uniseg.StringWidth(text) }
+
+func newColumn(heading string, rank int, groups []stats.Group, cell func(*stats.Group) string) column {
+	c := column{heading: heading, rank: rank, width: columns(heading)}
+	for i := range groups {
+		c.cells = append(c.cells, cell(&groups[i]))
+		c.width = max(c.width, columns(c.cells[i]))
+	}
+	return c
+}
+
+func widthOf(table []column) int {
+	width := -len(columnGap)
+	for _, c := range table {
+		width += len(columnGap) + c.width
+	}
+	return width
+}
+
+// table prints a line for each group, with as many figures as fit.
+func (p *page) table(summary *stats.Summary) {
+	all := stats.Pool(summary.Groups...)
+	keys, shared := keyColumns(summary)
+	table := append(keys, figureColumns(summary.Groups, &all)...)
+	room := p.width
+	if all.Solved > 0 && widthOf(slices.DeleteFunc(slices.Clone(table), func(c column) bool { return c.rank > sparkRank }))+len(columnGap)+narrowSpark <= room {
+		room -= len(columnGap) + narrowSpark
+	}
+	for rank := lastRank; rank > 0 && widthOf(table) > room; rank-- {
+		table = slices.DeleteFunc(table, func(c column) bool { return c.rank == rank })
+	}
+	caption := fmt.Sprintf("%s by %s", p.answer, strings.Join(summary.By, ", "))
+	if len(shared) > 0 {
+		caption += ", at " + strings.Join(shared, " ")
+	}
+	if room < p.width {
+		least, most, width := all.Percentile(0), all.Percentile(100), min(wideSpark, p.width-widthOf(table)-len(columnGap))
+		sparks := newColumn("histogram", 0, summary.Groups, func(g *stats.Group) string { return chart.Spark(binsOf(g), least, most, width) })
+		sparks.left = true
+		table = append(table, sparks)
+		caption += fmt.Sprintf("; histograms span %s..%s", short(least), short(most))
+	}
+	p.gap()
+	p.sentence(caption)
+	for line := range summary.Groups {
+		if line%headingEvery == 0 {
+			p.gap()
+			p.line(table, func(c column) string { return c.heading })
+		}
+		p.line(table, func(c column) string { return c.cells[line] })
+	}
+}
+
+func (p *page) line(table []column, cell func(column) string) {
+	cells := make([]string, len(table))
+	for i, c := range table {
+		padding := strings.Repeat(" ", c.width-columns(cell(c)))
+		if cells[i] = padding + cell(c); c.left {
+			cells[i] = cell(c) + padding
+		}
+	}
+	p.WriteString(strings.TrimRight(strings.Join(cells, columnGap), " ") + "\n")
+}
+
+// keyColumns returns a column for each part of the key that varies, and the other parts as text.
+func keyColumns(summary *stats.Summary) (table []column, shared []string) {
+	parts := map[*stats.Group][]keyPart{}
+	for i := range summary.Groups {
+		parts[&summary.Groups[i]] = partsOf(summary.By, summary.Groups[i].Key)
+	}
+	for i, part := range parts[&summary.Groups[0]] {
+		c := newColumn(part.name, 0, summary.Groups, func(g *stats.Group) string { return parts[g][i].value })
+		c.left = part.name == "source" || part.name == "error" || part.name == "status"
+		if slices.ContainsFunc(c.cells, func(cell string) bool { return cell != part.value }) {
+			table = append(table, c)
+		} else {
+			shared = append(shared, part.name+"="+part.value)
+		}
+	}
+	return table, shared
+}
+
+// The ranks of the columns that may be left out.
+const (
+	countRank = iota + 1
+	medianRank
+	spreadRank
+	rangeRank
+	sparkRank
+	quartileRank
+	tailRank
+	lastRank = tailRank
+)
+
+func figureColumns(groups []stats.Group, all *stats.Group) (table []column) {
+	add := func(heading string, rank int, cell func(*stats.Group) string) {
+		table = append(table, newColumn(heading, rank, groups, cell))
+	}
+	decimals := usualDecimals(groups)
+	add("boards", countRank, func(g *stats.Group) string { return humanize.Comma(g.Boards) })
+	add("mean", 0, func(g *stats.Group) string { return g.Mean.Text(decimals) })
+	add("±95%", 0, func(g *stats.Group) string { return g.Margin.Text(decimals) })
+	if all.Timeout > 0 {
+		add("timeout", 0, func(g *stats.Group) string { return share(g.Timeout, g.Boards) })
+	}
+	if all.Failed > 0 {
+		add("failed", 0, func(g *stats.Group) string { return share(g.Failed, g.Boards) })
+	}
+	if all.Solved < all.Boards && all.MeanLowerBound.Float != nil {
+		add("mean of all", 0, func(g *stats.Group) string {
+			if g.Solved == g.Boards {
+				return ""
+			}
+			return boundsOf(g, decimals)
+		})
+	}
+	add("sd", spreadRank, func(g *stats.Group) string { return g.StdDev.Text(min(decimals, 2)) })
+	ranks := []int{rangeRank, tailRank, quartileRank, medianRank, quartileRank, tailRank, rangeRank}
+	for i, q := range percentiles {
+		add(q.name, ranks[i], func(g *stats.Group) string { return short(g.Percentile(q.percent)) })
+	}
+	return table
+}
+
+// usualDecimals is the decimal places that the middle group's interval calls for.
+func usualDecimals(groups []stats.Group) int {
+	var places []int
+	for i := range groups {
+		if margin := groups[i].Margin; margin.Float != nil && margin.Float.Sign() > 0 {
+			places = append(places, margin.Decimals())
+		}
+	}
+	if len(places) == 0 {
+		return 1
+	}
+	slices.Sort(places)
+	return cmp.Or(places[len(places)/2], 1)
+}
+
+// short rounds an answer that would make a table too wide.
+func short(value *big.Int) string {
+	if value == nil {
+		return "-"
+	}
+	if text := value.String(); len(text) <= longestExact {
+		return text
+	}
+	return new(big.Float).SetInt(value).Text('e', 4)
+}

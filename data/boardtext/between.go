@@ -33,7 +33,7 @@ func (r *Reader) skipText() error {
 			r.label = l.values[0]
 		}
 		// Rows in a form not known here, such as "1: SSYYS", must not pass for titles.
-		if alike++; above.kind == blank || l.streak < minGridWidth || l.streak != above.streak {
+		if alike++; above.kind == blank || l.streak <= minGridWidth || l.streak != above.streak {
 			alike = 1
 		}
 		if alike == 3 && l.kind == prose && l.bad > 0 {
@@ -53,7 +53,8 @@ func (r *Reader) mayBeFirstRow() bool {
 func (r *Reader) startsAbove() bool {
 	l, above := &r.line, &r.above
 	if above.kind == pair { // "#4 6" over "#0 0 0 0 0 0"
-		return l.glued && l.isRow() && l.good == above.values[1] && l.good >= minGridWidth
+		nextAnswer := l.kind == pair && l.values[0] == above.values[0]+1 // "#1 2" over "#2 5"
+		return l.glued && l.isRow() && l.good == above.values[1] && !nextAnswer
 	}
 	if r.puzzle != solver.CCTV || above.kind != number || above.length() < minGridWidth || above.bad > 1 {
 		return false
@@ -70,26 +71,31 @@ func (r *Reader) startsAbove() bool {
 }
 
 // isDamagedRow reports whether a line is too like a row to be a title, whatever stands around it.
-// Shorter ones, such as "yes" or "4 x 6", count as rows only beside rows of their width.
+// Shorter ones, such as "yes", "4 x 6" or "1000.", count as rows only beside rows of their width.
 func (s *shape) isDamagedRow(puzzle solver.Puzzle) bool {
-	if puzzle == solver.CCTV {
-		return s.bad == 1 && s.singles >= 3 || s.bad > 0 && s.singles >= 6 && s.singles >= 3*s.bad
+	if puzzle != solver.CCTV {
+		return s.bad == 1 && s.good >= 4 || s.bad > 0 && s.good >= 10 && s.good >= 3*s.bad
 	}
-	return s.bad == 1 && s.good >= 4 || s.bad > 0 && s.good >= 10 && s.good >= 3*s.bad
+	if s.bad == 1 {
+		return s.singles >= 3 || s.singles == 2 && s.length() == 3 && s.zeros > 0 || !s.separated() && s.zeros >= 4
+	}
+	return s.bad > 1 && s.singles >= 6 && s.singles >= 3*s.bad
 }
 
 // resembles reports whether a line of text is a damaged row of a board of this width.
 func (s *shape) resembles(width int, separated bool, puzzle solver.Puzzle) bool {
-	if s.kind != prose || s.good == 0 || s.bad == 0 {
+	replaced, inserted := s.bad == 1 && s.good+1 == width, s.bad == 1 && s.good == width && width >= minGridWidth
+	switch {
+	case s.kind != prose || s.good == 0 || s.bad == 0:
 		return false
-	}
-	if puzzle == solver.CCTV && (width < minGridWidth || separated != s.separated()) {
-		return false
-	}
-	if s.bad == 1 && (s.good+1 == width || s.good == width && width >= minGridWidth && (s.singles > 1 || puzzle != solver.CCTV)) {
+	case separated && s.words == width && s.length() == width && s.singles >= 2 && 2*s.singles >= width:
 		return true
+	case puzzle != solver.CCTV:
+		return replaced || inserted
+	case separated: // but not the answer "= 120"
+		return s.singles >= max(2, width-2) && (replaced || inserted || s.bad == 1 && s.words == width)
 	}
-	return separated && s.words == width && s.length() == width && 2*s.singles >= width
+	return replaced && !s.separated() && width >= minGridWidth
 }
 
 // continuesGrid reports whether a line that touches a cctv grid with no header may be one of its rows.
@@ -100,8 +106,10 @@ func (s *shape) continuesGrid(width, cells int, separated bool) bool {
 		return !separated && s.length() >= minGridWidth && (s.padded || s.values[0] > cells)
 	case s.kind != prose || s.bad == 0:
 		return false
+	case s.bad == 1 && s.good >= width && (s.singles > 0 || !separated):
+		return true
 	case separated:
 		return s.streak >= max(width-1, minGridWidth) || s.words == width && s.length() <= width+2 && s.singles >= 2 && 2*s.singles >= width
 	}
-	return s.streak >= width || s.good >= width-1 && s.bad <= 1 || s.length() == width && s.good > 2*s.bad
+	return s.streak >= width || !s.separated() && s.length() >= width-1 && s.good > 2*s.bad
 }

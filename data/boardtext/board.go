@@ -86,7 +86,7 @@ func (r *Reader) openBoard(f *frame) error {
 		return err
 	}
 	r.cells = slices.Grow(r.cells, f.height*f.width)[:f.offset+f.height*f.width]
-	if r.line.kind != pair {
+	if first == &r.above || !f.headed {
 		return r.addRow(f)
 	}
 	return nil
@@ -104,7 +104,7 @@ func (r *Reader) readRows(f *frame) error {
 			continue
 		}
 		r.advance()
-		for f.rows == 0 && r.line.kind == prose && r.line.words == 0 { // a fence or a bracket under the header
+		for f.rows == 0 && r.line.kind == prose && r.line.words == 0 { // a fence under the header
 			r.noteSkipped(r.line.start.line)
 			r.advance()
 		}
@@ -199,7 +199,7 @@ func (r *Reader) checkAfter(f *frame) (doubt bool, err error) {
 	var extra bool
 	switch l.kind {
 	case pair:
-		extra = f.width == 2 && l.isRow() && min(l.values[0], l.values[1]) == 0
+		extra = f.width == 2 && !l.glued && l.isRow() && min(l.values[0], l.values[1]) == 0
 	case number:
 		unseparated := !f.separated && f.width > 1
 		extra = cctv && (l.length() == f.width && (unseparated || l.padded && f.width >= minGridWidth) ||

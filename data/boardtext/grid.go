@@ -67,7 +67,7 @@ func (r *Reader) readGridRows(f *frame) error {
 		case l.bad > 0:
 			return r.badCell(&l.shape)
 		case !f.touches(&l.shape) || l.gap == 0 && f.spacing > 0:
-			return r.needsHeader(l.start)
+			return r.fault(l.start, `found rows that blank lines split unevenly, expected one grid, or a line "height width" above each board`)
 		case l.good != f.width:
 			return r.fault(l.cellPlace(f.width), "found %s, expected %d as on line %d", plural(l.good, "cell"), f.width, f.line)
 		case f.height == solver.MaxSide:

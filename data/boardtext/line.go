@@ -33,6 +33,7 @@ type shape struct {
 	good, bad int  // characters that are cells, and that are neither cells nor separators
 	words     int  // runs of characters between separators
 	singles   int  // words that are one cell
+	zeros     int  // empty cctv cells
 	streak    int  // the longest stretch of cells, written as a row is
 	commented bool // it has a comment mark in front
 	remark    bool // it has a remark behind
@@ -112,23 +113,18 @@ func (l *line) parse(puzzle solver.Puzzle, text []byte) {
 	if l.clean = len(text) > 0 && l.parseClean(puzzle); l.clean || len(text) == 0 {
 		return
 	}
-	body, marks := l.stripMarks(text)
+	body, fenced := l.stripMarks(text)
 	l.start.column = 1 + utf8.RuneCount(text[:len(text)-len(body)])
 	body, l.remark = stripRemark(body)
-	body = bytes.TrimRight(body, " \t")
-	if trimmed := bytes.TrimRight(bytes.TrimSuffix(body, []byte("*/")), "]}, \t"); marks.bracket || !bytes.ContainsAny(body, "[{") {
-		body = trimmed
-	}
+	body = bytes.TrimSuffix(bytes.TrimRight(body, " \t"), []byte("*/"))
 	l.parseWords(puzzle, body)
 
 	switch {
-	case l.kind == blank && (l.remark || marks.fence || marks.bracket):
+	case l.kind == blank && (l.remark || fenced):
 		l.kind = prose
 	case l.kind == prose && bytes.Contains(body, []byte("|")) && len(bytes.Trim(body, "|-: ")) == 0:
 		l.kind = tableRule
-	case marks.bracket && (l.kind == pair || l.kind == number && l.length() < 3):
-		l.kind = prose // "[1]" or "[3, 4]", though it may serve as a row
-	case marks.fence && l.length() < 4 && unicode.IsLower(rune(body[0])), l.glued && l.kind == cellsOnly && l.good < 3:
+	case fenced && l.length() < 4 && unicode.IsLower(rune(body[0])), l.glued && l.kind == cellsOnly && l.good < 2:
 		l.shape = shape{kind: prose, start: l.start} // a fence's language, as in ```sh, or a tag
 	}
 }
@@ -154,14 +150,11 @@ func (l *line) parseClean(puzzle solver.Puzzle) bool {
 	return true
 }
 
-type marks struct{ fence, bracket bool }
-
-// stripMarks removes what may stand before a row: comment and quotation marks, backticks and opening brackets.
-func (l *line) stripMarks(text []byte) ([]byte, marks) {
-	var found marks
+// stripMarks removes what may stand before a row: comment and quotation marks, and backticks.
+func (l *line) stripMarks(text []byte) (rest []byte, fenced bool) {
 	for len(text) > 0 {
 		c, size := firstRune(text)
-		rest := text[size:]
+		rest = text[size:]
 		next := ' '
 		if len(rest) > 0 {
 			next, _ = firstRune(rest)
@@ -169,9 +162,7 @@ func (l *line) stripMarks(text []byte) ([]byte, marks) {
 		switch {
 		case c == ' ', c == invisible:
 		case c == '`':
-			found.fence = found.fence || next == '`'
-		case c == '[', c == '{':
-			found.bracket = true
+			fenced = fenced || next == '`'
 		case c == '#':
 			l.commented, l.glued = true, l.glued || next != ' ' && next != '\t' && next != ','
 		case c == '/' && (next == '/' || next == '*'):
@@ -179,11 +170,11 @@ func (l *line) stripMarks(text []byte) ([]byte, marks) {
 		case c == '>', c == '*' && next == ' ':
 			l.commented = true
 		default:
-			return text, found
+			return text, fenced
 		}
 		text = rest
 	}
-	return text, found
+	return text, fenced
 }
 
 // stripRemark removes all from the first #, // or backtick on.
@@ -196,103 +187,15 @@ func stripRemark(text []byte) (body []byte, found bool) {
 	return text, false
 }
 
-// word is a run of characters between separators.
-type word struct {
-	column, length, good int
-	digits, value        int
-	first                rune
-}
-
-// parseWords finds the cells and integers of a line without marks, and from them its kind.
-func (l *line) parseWords(puzzle solver.Puzzle, text []byte) {
-	var (
-		current                        word
-		integers, commas, streak       int
-		joined, joinedColumn, negative int
-	)
-	for column, more := l.start.column, true; more; column++ {
-		c, size := ' ', 0
-		if more = len(text) > 0; more {
-			c, size = firstRune(text)
-		}
-		text = text[size:]
-		switch c {
-		case invisible:
-			continue
-		case ',', ';':
-			commas++
-		case ' ', '"', '\'', '|':
-		default:
-			if current.length == 0 {
-				if l.words == 0 {
-					l.start.column = column
-				} else if commas > 1 {
-					l.addBad(emptyCell, column-1)
-				}
-				current, commas = word{column: column, first: c}, 0
-			}
-			current.length++
-			if c >= '0' && c <= '9' {
-				current.digits++
-				current.value = min(10*current.value+int(c-'0'), hugeValue)
-			}
-			if l.addCharacter(puzzle, c, column) {
-				current.good++
-			}
-			continue
-		}
-		if current.length == 0 {
-			continue
-		}
-		if current.first == '-' && current.digits > 0 && current.digits == current.length-1 {
-			current.value, current.digits = -current.value, current.length
-			negative++
-		}
-		if current.digits == current.length && integers < len(l.values) {
-			l.values[integers] = current.value
-			l.padded = current.first == '0' && current.length > 1
-			integers++
-		}
-		if streak++; current.length > 1 || current.good == 0 {
-			streak = 0
-		} else {
-			l.singles++
-		}
-		if current.length > 1 && current.good == current.length {
-			if joined++; joined == 1 {
-				joinedColumn = current.column
-			}
-			if puzzle != solver.CCTV || current.first == '0' {
-				l.streak = max(l.streak, current.length)
-			}
-		}
-		l.streak = max(l.streak, streak)
-		l.words++
-		current = word{}
-	}
-	if l.separated() && l.bad == 0 && joined > 0 {
-		l.bad, l.badRune, l.badColumn = joined, joinedCells, joinedColumn
-	}
-	switch {
-	case l.words == 0:
-		l.kind = blank
-	case l.words == 1 && integers == 1 && negative == 0:
-		l.kind = number
-	case l.words == 2 && integers == 2:
-		l.kind = pair
-	case l.isRow():
-		l.kind = cellsOnly
-	default:
-		l.kind = prose
-	}
-}
-
 // addCharacter reports whether c is a cell.
 func (l *line) addCharacter(puzzle solver.Puzzle, c rune, column int) bool {
 	cell := cellOf(puzzle, c)
 	if cell == 0 {
 		l.addBad(c, column)
 		return false
+	}
+	if cell == '0' {
+		l.zeros++
 	}
 	if l.good++; l.good <= solver.MaxSide+1 {
 		l.cells, l.columns = append(l.cells, cell), append(l.columns, column)

@@ -89,7 +89,7 @@ func (r *Reader) readMore() error {
 	}
 	if r.line.kind == blank {
 		r.advance()
-		if r.line.kind == number && r.line.values[0] < hugeValue {
+		if r.line.kind == number && !r.line.glued && r.line.values[0] < hugeValue {
 			r.count = r.line.shape
 		}
 	}

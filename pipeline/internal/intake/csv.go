@@ -88,27 +88,21 @@ func (in *intake) readCSV(name string, text *bufio.Reader, header csvHeader) err
 	}
 	_, _ = text.Discard(header.offset)
 
-	input := &recordReader{source: text, returns: header.returns}
-	reader := csv.NewReader(input)
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = header.separator, -1, true
-	reader.TrimLeadingSpace = header.separator != '\t'
+	reader := newCSVRows(text, header)
 	var (
 		columns layout
 		width   int // of the header; 0 until it is read
 		row     record
 	)
-	for line := header.linesAbove; ; {
-		input.sinceRecord = 0
-		fields, err := reader.Read()
+	for {
+		fields, line, err := reader.next()
 		if errors.Is(err, io.EOF) {
 			in.noteSkipped(skipped.note(name))
 			return nil
 		}
 		if err != nil {
-			return csvError(name, header.linesAbove, line+1, err)
+			return csvError(name, line, err)
 		}
-		line, _ = reader.FieldPos(0)
-		line += header.linesAbove
 		for len(fields) > 0 && strings.TrimFunc(fields[len(fields)-1], isFiller) == "" && (width == 0 || len(fields) > width) {
 			fields = fields[:len(fields)-1]
 		}
@@ -124,7 +118,7 @@ func (in *intake) readCSV(name string, text *bufio.Reader, header csvHeader) err
 			}
 			width = len(fields)
 		case !startsWithDigit(row[heightColumn]) && holdsNoBoard(fields):
-			if strings.TrimFunc(strings.Join(fields, ""), isFiller) != "" {
+			if strings.TrimFunc(strings.Join(fields, ""), isRule) != "" {
 				skipped.add(line)
 			}
 		case len(fields) > width:
@@ -152,13 +146,15 @@ func (in *intake) checkTitles(name string, titles []byte, skipped *skippedLines)
 
 func isFiller(c rune) bool { return isPadding(c) || c == '\x1a' }
 
+func isRule(c rune) bool { return isFiller(c) || c == '-' || c == ':' }
+
 func startsWithDigit(text []byte) bool { return len(text) > 0 && text[0] >= '0' && text[0] <= '9' }
 
 // holdsNoBoard reports whether a row with no height is empty, a rule, or a remark such as a footer.
 func holdsNoBoard(fields []string) bool {
 	filled := 0
 	for _, field := range fields {
-		field = strings.TrimFunc(field, func(c rune) bool { return isFiller(c) || c == '-' || c == ':' })
+		field = strings.TrimFunc(field, isRule)
 		if field == "" {
 			continue
 		}
@@ -169,39 +165,18 @@ func holdsNoBoard(fields []string) bool {
 	return filled <= 1 || strings.HasPrefix(fields[0], "#") && !startsWithDigit([]byte(strings.TrimSpace(fields[0][1:])))
 }
 
-func csvError(name string, linesAbove, line int, err error) error {
-	var parse *csv.ParseError
+func csvError(name string, line int, err error) error {
 	switch {
 	case errors.Is(err, errLongRecord):
 		return longRecord(name, line)
-	case errors.As(err, &parse):
-		return fault(source(name, linesAbove+parse.StartLine), `found a stray or unclosed ", expected quotes around a whole field and "" inside it`)
+	case errors.Is(err, csv.ErrQuote):
+		return fault(source(name, line), `found a stray or unclosed ", expected quotes around a whole field and "" inside it`)
 	}
 	return readError(name, err)
 }
 
 func longRecord(name string, line int) error {
 	return fault(source(name, line), "found a row of over %d bytes, expected a shorter one", maxRecord)
-}
-
-var errLongRecord = errors.New("row too long")
-
-// recordReader keeps an unclosed quote from pulling a whole file into memory, and turns bare CRs into LFs.
-type recordReader struct {
-	source      io.Reader
-	returns     bool
-	sinceRecord int
-}
-
-func (r *recordReader) Read(p []byte) (int, error) {
-	if r.sinceRecord > maxRecord {
-		return 0, errLongRecord
-	}
-	n, err := r.source.Read(p)
-	if r.sinceRecord += n; r.returns {
-		copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
-	}
-	return n, err
 }
 
 type skippedLines struct{ count, first int }

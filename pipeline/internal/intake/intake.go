@@ -70,6 +70,9 @@ func (in *intake) readPath(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != stdinPath {
 		return in.readFolder(path)
 	}
+	if err := checkIfPart(path); err != nil {
+		return err
+	}
 	return in.readFile(path)
 }
 

@@ -6,6 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
+)
+
+var (
+	jsonRemark = regexp.MustCompile("^(#|//|```)[^{]*$")
+	notANumber = regexp.MustCompile(`":\s*NaN\s*([,}])`)
 )
 
 // jsonField is a JSON value as text: a string without its quotes, and null as nothing.
@@ -46,18 +52,25 @@ func (in *intake) readJSONL(name string, text io.Reader) error {
 	lines.Split(scanLines)
 	var object jsonRow
 	fields := [columnCount]*jsonField{&object.Height, &object.Width, &object.Board, &object.GroupSize, &object.MinS}
-	line := 1
+	line, skipped := 1, skippedLines{}
 	for ; lines.Scan(); line++ {
 		value := bytes.TrimFunc(lines.Bytes(), isFiller)
 		if len(value) == 0 {
 			continue
 		}
+		place := source(name, line)
+		if value[0] != '{' {
+			if !jsonRemark.Match(value) {
+				return fault(place, "found %s, expected one JSON object on each line", quote(string(value)))
+			}
+			skipped.add(line)
+			continue
+		}
 		for _, field := range fields {
 			*field = jsonField{text: field.text[:0]}
 		}
-		place := source(name, line)
-		if value[0] != '{' {
-			return fault(place, "found %s, expected one JSON object on each line", quote(string(value)))
+		if bytes.Contains(value, []byte("NaN")) { // Python writes it for a missing number, though JSON has no such word
+			value = notANumber.ReplaceAll(value, []byte(`":null$1`))
 		}
 		if err := json.Unmarshal(value, &object); err != nil {
 			return fault(place, "found bad JSON (%v), expected one whole object on each line", err)
@@ -79,6 +92,7 @@ func (in *intake) readJSONL(name string, text io.Reader) error {
 	case err != nil:
 		return readError(name, err)
 	}
+	in.noteSkipped(skipped.note(name))
 	return nil
 }
 

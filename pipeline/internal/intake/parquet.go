@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -72,10 +71,8 @@ type parquetTable struct {
 }
 
 func (t *parquetTable) open(source io.ReaderAt, size int64) error {
-	// The library allocates whatever length the last bytes claim for the footer.
-	var tail [8]byte
-	if _, err := source.ReadAt(tail[:], size-int64(len(tail))); err != nil || int64(binary.LittleEndian.Uint32(tail[:])) > size {
-		return damaged("no footer")
+	if err := checkFooter(source, size); err != nil {
+		return damaged(err)
 	}
 	file, err := parquet.OpenFile(source, size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
 	if err != nil {
@@ -103,6 +100,15 @@ func (t *parquetTable) open(source io.ReaderAt, size int64) error {
 		field := fields[at]
 		if !field.Leaf() || field.Repeated() {
 			return fmt.Errorf("found lists or records in column %s, expected one value in each row", columnNames[column])
+		}
+		for _, group := range file.Metadata().RowGroups {
+			chunk := &group.Columns[field.Index()].MetaData
+			if chunk.TotalCompressedSize > size || chunk.NumValues != group.NumRows {
+				return damaged("a column does not fit its rows")
+			}
+			if err := checkPages(source, chunk, field.Compression().CompressionCodec() == format.Lz4Raw); err != nil {
+				return damaged(err)
+			}
 		}
 		t.columns[column] = &parquetColumn{index: field.Index(), groups: file.RowGroups()}
 		if logical := field.Type().LogicalType(); logical != nil {

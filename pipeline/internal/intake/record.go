@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
 
 	"github.com/boardmill/boardmill/solver"
 )
@@ -96,7 +99,7 @@ func (r *record) integer(column, least, most int) (int, error) {
 	if value, err := strconv.Atoi(string(r[column])); err == nil && value >= least && value <= most {
 		return value, nil
 	}
-	text := string(unwrap(r[column]))
+	text := width.Fold.String(string(unwrap(r[column])))
 	if column >= requiredColumns && slices.Contains(nullWords, strings.ToLower(text)) {
 		return absent, nil
 	}
@@ -154,7 +157,9 @@ func (in *intake) tidyCells(board *solver.Grid) error {
 		}
 		checkRow(len(cells) - start)
 	}
+	alphabet, expected := "0123456", "a digit from 0 to 6"
 	if in.puzzle == solver.Princess {
+		alphabet, expected = "SY", "S or Y"
 		for i, cell := range cells {
 			if at := strings.IndexByte("sJjyHh", cell); at >= 0 {
 				cells[i] = "SSSYYY"[at]
@@ -162,11 +167,15 @@ func (in *intake) tidyCells(board *solver.Grid) error {
 		}
 	}
 	in.cells, board.Cells = cells, cells
+	if at := bytes.IndexFunc(cells, func(c rune) bool { return !strings.ContainsRune(alphabet, c) }); at >= 0 {
+		character, _ := utf8.DecodeRune(cells[at:])
+		return fmt.Errorf("found %q in row %d, column %d of board, expected %s", string(character), at/board.Width+1, at%board.Width+1, expected)
+	}
 	err := board.Check(in.puzzle)
 	switch {
 	case err == nil && oddRow > 0:
 		return fmt.Errorf("found a row of %d cells in board, expected the width, %d", oddRow, board.Width)
-	case len(text) < board.Height*board.Width && in.puzzle == solver.CCTV && (text[0] != '0' || len(text) == 1) && len(bytes.Trim(text, "0123456")) == 0:
+	case len(text) < board.Height*board.Width && in.puzzle == solver.CCTV && (text[0] != '0' || len(text) == 1) && len(text) == len(cells):
 		return fmt.Errorf("%w: if it lost its leading zeros, %s", err, keepAsText)
 	}
 	return err

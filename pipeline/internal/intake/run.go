@@ -51,3 +51,21 @@ func (in *intake) readRun(dir string) error {
 	}
 	return nil
 }
+
+// checkIfPart checks the checksum of a file that is one of a run's parts.
+func checkIfPart(path string) error {
+	dir, found := runFolder(filepath.Dir(path))
+	if !found || filepath.Base(filepath.Dir(path)) != resultsName {
+		return nil
+	}
+	run, err := data.Open(dir)
+	if err != nil {
+		return err
+	}
+	for _, part := range run.Parts() {
+		if filepath.Base(run.Path(part)) == filepath.Base(path) {
+			return run.Read(part, data.Numbers, func([]data.Row) error { return nil })
+		}
+	}
+	return nil
+}

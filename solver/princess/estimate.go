@@ -46,7 +46,7 @@ func walkLevels(height, width, size int) []float64 {
 
 // walkCost estimates the nanoseconds of a walk on a board whose cells are Y at that rate, independently.
 func walkCost(levels []float64, maxY int, yRate float64) float64 {
-	const perNode = 20
+	const perNode = 35
 	var nodes float64
 	alive := 1.0   // the chance that the cells before this one hold at most maxY Y
 	atLimit := 0.0 // and exactly that many

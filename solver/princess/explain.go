@@ -1,6 +1,7 @@
 package princess
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -19,7 +20,7 @@ type Detail struct {
 }
 
 // explainWork bounds Explain to a few tenths of a second. Being work and not time, it gives the same detail on every machine.
-const explainWork = 120_000_000
+const explainWork = 60_000_000
 
 // Explain finds up to that many groups of a board and, if it can visit them all, how many each cell belongs to.
 func Explain(ctx context.Context, board solver.Grid, rule Rule, groups int) (Detail, error) {
@@ -30,7 +31,7 @@ func Explain(ctx context.Context, board solver.Grid, rule Rule, groups int) (Det
 		return Detail{}, err
 	}
 	detail := Detail{PerCell: make([]int64, len(board.Cells))}
-	if !rule.possible(len(board.Cells)) {
+	if !rule.possible(len(board.Cells)) || rule.MinS > bytes.Count(board.Cells, []byte{'S'}) {
 		return detail, nil
 	}
 	meter := poll.New(ctx)

@@ -10,6 +10,8 @@ import (
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/princess/internal/frontier"
 	"github.com/boardmill/boardmill/solver/princess/internal/grow"
+	"github.com/boardmill/boardmill/solver/princess/internal/holes"
+	"github.com/boardmill/boardmill/solver/princess/internal/list"
 	"github.com/boardmill/boardmill/solver/princess/internal/shapes"
 	"github.com/boardmill/boardmill/solver/princess/internal/windows"
 )
@@ -32,10 +34,8 @@ func (s *Solver) solveByCheapest(p *plan, board solver.Grid, rule Rule) (Count, 
 	methods := [...]method{
 		{p.shapesCost, (*Solver).byShapes},
 		{p.sweepCost(board, rule), (*Solver).bySweep},
-		{math.Inf(1), (*Solver).byList},
-	}
-	if list := p.list.Table(); list != nil {
-		methods[2].cost = listCost(float64(len(*list)))
+		{p.holesCost, (*Solver).byHoles},
+		{p.readyListCost(), (*Solver).byList},
 	}
 	slices.SortFunc(methods[:], func(a, b method) int { return cmp.Compare(a.cost, b.cost) })
 
@@ -47,11 +47,11 @@ func (s *Solver) solveByCheapest(p *plan, board solver.Grid, rule Rule) (Count, 
 		if math.IsInf(m.cost, 1) || lackedMemory && m.cost > hopeless {
 			break
 		}
-		allowance := m.cost / 256
+		allowance := m.cost / 512
 		if walk < m.cost {
-			allowance = m.cost / 2
+			allowance = m.cost / 4 // the walk counts about a quarter of its nanoseconds as work
 		}
-		if walk < m.cost || allowance > 100_000 {
+		if walk < m.cost || allowance > 50_000 {
 			if count, err := s.byWalk(board, rule, allowance); err == nil || s.meter.Err() != nil {
 				return count, walk, err
 			}
@@ -94,8 +94,22 @@ func (s *Solver) byShapes(_ *plan, board solver.Grid, rule Rule) (Count, error) 
 	return s.unlessStopped(s.shapes.Count(&s.meter, &s.board, rule.GroupSize, rule.maxY()))
 }
 
+func (s *Solver) byHoles(_ *plan, board solver.Grid, rule Rule) (Count, error) {
+	if holes.Bytes(board) > s.scratchBytes() {
+		return Count{}, solver.ErrMemory
+	}
+	return s.unlessStopped(holes.Count(&s.meter, board, len(board.Cells)-rule.GroupSize, s.board.SCells-rule.MinS))
+}
+
+func (p *plan) readyListCost() float64 {
+	if groups := p.list.Table(); groups != nil {
+		return groups.Cost()
+	}
+	return math.Inf(1)
+}
+
 func (s *Solver) byList(p *plan, _ solver.Grid, rule Rule) (Count, error) {
-	return s.unlessStopped(p.list.Table().count(&s.meter, s.board.From(0), rule.MinS))
+	return s.unlessStopped(p.list.Table().Count(&s.meter, s.board.From(0), rule.MinS))
 }
 
 func (s *Solver) unlessStopped(count int64) (Count, error) {
@@ -155,17 +169,18 @@ func (s *Solver) invest(p *plan, board solver.Grid, rule Rule, cost float64) {
 		})
 	}
 	if cost > p.listCost && p.list.Pay(cost-p.listCost) {
-		job := grow.Job{Board: board, Size: rule.GroupSize, MaxY: rule.GroupSize, WorkLimit: grow.Unlimited}
-		groups, complete := s.walker.Walk(&s.meter, job)
-		if !complete {
-			p.list.Postpone()
-		} else if groups <= maxListGroups {
-			p.list.Build(8*groups, func() *groupList {
-				if list := groupList(grow.Masks(&s.meter, board.Height, board.Width, rule.GroupSize, int(groups))); list != nil {
-					return &list
-				}
-				return nil
-			})
-		}
+		s.buildList(p, board, rule.GroupSize)
+	}
+}
+
+// buildList counts the groups first, since their estimate is too rough to reserve memory by.
+func (s *Solver) buildList(p *plan, board solver.Grid, size int) {
+	groups, complete := s.walker.Walk(&s.meter, grow.Job{Board: board, Size: size, MaxY: size, WorkLimit: grow.Unlimited})
+	if !complete {
+		p.list.Postpone()
+	} else if groups <= list.MaxGroups && 8*groups <= s.scratchBytes() {
+		p.list.Build(list.Bytes(len(board.Cells), int(groups)), func() *list.List {
+			return list.Build(&s.meter, board.Height, board.Width, size, int(groups))
+		})
 	}
 }

@@ -1,12 +1,13 @@
 package princess
 
 import (
+	"bytes"
 	"math"
 	"testing"
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/poll"
-	"github.com/boardmill/boardmill/solver/princess/internal/grow"
+	"github.com/boardmill/boardmill/solver/princess/internal/list"
 	"github.com/boardmill/boardmill/solver/princess/internal/windows"
 )
 
@@ -29,10 +30,13 @@ func byEachMethod(t *testing.T, s *Solver, board solver.Grid, rule Rule, limit f
 	try("walk", walk, func() (Count, error) { return s.byWalk(board, rule, math.Inf(1)) })
 	try("shapes", p.shapesCost, func() (Count, error) { return s.byShapes(p, board, rule) })
 	try("sweep", p.sweepCost(board, rule), func() (Count, error) { return s.bySweep(p, board, rule) })
-	if len(board.Cells) <= maxListCells {
+	if rule.MinS <= s.board.SCells {
+		try("holes", p.holesCost, func() (Count, error) { return s.byHoles(p, board, rule) })
+	}
+	if len(board.Cells) <= list.MaxCells && rule.GroupSize < len(board.Cells) {
 		try("list", 3*walk, func() (Count, error) {
-			list := groupList(grow.Masks(&s.meter, board.Height, board.Width, rule.GroupSize, 0))
-			return s.unlessStopped(list.count(&s.meter, s.board.From(0), rule.MinS))
+			groups := list.Build(&s.meter, board.Height, board.Width, rule.GroupSize, 0)
+			return s.unlessStopped(groups.Count(&s.meter, s.board.From(0), rule.MinS))
 		})
 	}
 	if _, build, _, ok := windows.Cost(board.Height, board.Width, rule.GroupSize); ok {
@@ -60,7 +64,7 @@ func TestMethodsAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	requireUsed(t, used, "walk", "shapes", "sweep", "list", "windows")
+	requireUsed(t, used, "walk", "shapes", "sweep", "list", "windows", "holes")
 }
 
 func TestMethodsAgreeOnLargerBoards(t *testing.T) {
@@ -70,7 +74,7 @@ func TestMethodsAgreeOnLargerBoards(t *testing.T) {
 		height, width := sides[random.IntN(len(sides))], sides[random.IntN(len(sides))]
 		size := 1 + random.IntN(min(height*width, 10))
 		board, rule := randomBoard(random, height, width, random.Float64()), Rule{size, random.IntN(size + 1)}
-		answers := byEachMethod(t, s, board, rule, 3e7)
+		answers := byEachMethod(t, s, board, rule, 6e6)
 		for name, got := range answers {
 			if used[name]++; got != answers["Solve"] {
 				t.Fatalf("%dx%d %s %+v: %v", height, width, board.Cells, rule, answers)
@@ -78,6 +82,24 @@ func TestMethodsAgreeOnLargerBoards(t *testing.T) {
 		}
 	}
 	requireUsed(t, used, "walk", "shapes", "sweep", "list", "windows")
+}
+
+func TestMethodsAgreeOnLargeGroups(t *testing.T) {
+	random, s, used := seeded(4), new(Solver), map[string]int{}
+	for range 100 {
+		height, width := 3+random.IntN(5), 3+random.IntN(5)
+		size := height*width - random.IntN(6)
+		board, rule := randomBoard(random, height, width, 0.5), Rule{GroupSize: size}
+		rule.MinS = max(0, bytes.Count(board.Cells, []byte("S"))-random.IntN(5))
+		rule.MinS = min(rule.MinS, size)
+		answers := byEachMethod(t, s, board, rule, 2e7)
+		for name, got := range answers {
+			if used[name]++; got != answers["Solve"] {
+				t.Fatalf("%dx%d %s %+v: %v", height, width, board.Cells, rule, answers)
+			}
+		}
+	}
+	requireUsed(t, used, "sweep", "holes", "list")
 }
 
 func requireUsed(t *testing.T, used map[string]int, names ...string) {

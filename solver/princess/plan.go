@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/boardmill/boardmill/solver/princess/internal/frontier"
+	"github.com/boardmill/boardmill/solver/princess/internal/holes"
+	"github.com/boardmill/boardmill/solver/princess/internal/list"
 	"github.com/boardmill/boardmill/solver/princess/internal/shapes"
 	"github.com/boardmill/boardmill/solver/princess/internal/shared"
 	"github.com/boardmill/boardmill/solver/princess/internal/windows"
@@ -18,11 +20,12 @@ type plan struct {
 	windowsCost float64
 	windowBytes int64
 
-	list     *shared.Slot[groupList]
+	list     *shared.Slot[list.List]
 	listCost float64
 
 	automaton  *shared.Slot[frontier.Automaton]
 	shapesCost float64
+	holesCost  float64
 	levels     []float64 // of a walk
 }
 
@@ -65,15 +68,15 @@ func (s *Solver) planFor(height, width int, rule Rule) *plan {
 }
 
 func newPlan(store *shared.Store, height, width int, rule Rule) *plan {
-	size := rule.GroupSize
-	p := &plan{key: newPlanKey(height, width, rule), shapesCost: math.Inf(1), levels: walkLevels(height, width, size)}
+	size, cells := rule.GroupSize, height*width
+	p := &plan{key: newPlanKey(height, width, rule), shapesCost: math.Inf(1), holesCost: math.Inf(1), levels: walkLevels(height, width, size)}
 	if perBoard, build, bytes, ok := windows.Cost(height, width, size); ok {
 		key := windowsKey{windows.ClassOf(height, width, size), rule}
 		p.windows, p.windowsCost, p.windowBytes = shared.Find[windows.Tables](store, key, build), perBoard, bytes
-	} else if height*width <= maxListCells {
-		if groups := connectedSets(height, width, size); groups <= maxListGroups {
-			build := 2*walkCost(p.levels, size, 0) + 50*groups
-			p.list, p.listCost = shared.Find[groupList](store, listKey{height, width, size}, build), listCost(groups)
+	} else if cells <= list.MaxCells && size < cells {
+		if groups := connectedSets(height, width, size); groups <= list.MaxGroups {
+			build := 1.5*walkCost(p.levels, size, 0) + 50*groups
+			p.list, p.listCost = shared.Find[list.List](store, listKey{height, width, size}, build), list.Cost(cells, groups)
 		}
 	}
 	if side := min(height, width); side <= frontier.MaxWidth {
@@ -81,6 +84,9 @@ func newPlan(store *shared.Store, height, width int, rule Rule) *plan {
 	}
 	if size >= 2 && size <= shapes.MaxSize {
 		p.shapesCost = shapes.Cost(height, width, size, polyominoes(size))
+	}
+	if cells-size <= holes.Max {
+		p.holesCost = holes.SetCost * binomial(cells+1, cells-size) // the smaller sets on the way included
 	}
 	return p
 }

@@ -82,8 +82,6 @@ func (s *Solver) solve(ctx context.Context, board *solver.Grid, rule Rule) (Coun
 	switch {
 	case !rule.possible(len(board.Cells)) || rule.MinS > s.board.SCells:
 		return Count{}, nil
-	case rule.GroupSize == len(board.Cells):
-		return Count{Small: 1}, nil
 	case isJudgeSize(board, rule):
 		return s.solveEarlyJudge(rule), nil
 	}
@@ -101,7 +99,7 @@ func (s *Solver) solve(ctx context.Context, board *solver.Grid, rule Rule) (Coun
 
 // solveEarlyJudge solves a judge-size board that comes before its tables.
 func (s *Solver) solveEarlyJudge(rule Rule) Count {
-	const cost = 15_000
+	const cost = 20_000
 	slot := shared.Find[windows.Judge](s.sharedStore(), judgeKey{rule.MinS}, windows.JudgeBuild)
 	if slot.Pay(cost) {
 		slot.Build(windows.JudgeBytes, func() *windows.Judge { return windows.BuildJudge(rule.MinS) })

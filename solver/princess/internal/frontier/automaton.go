@@ -7,8 +7,8 @@ import (
 	"github.com/boardmill/boardmill/solver/internal/poll"
 )
 
-// MaxWidth is the widest frontier whose labels fit a word.
-const MaxWidth = 16
+// MaxWidth is the widest frontier. Its automaton alone needs gigabytes to build.
+const MaxWidth = 15
 
 // Automaton holds every frontier of one width and the moves between them. It depends on no board or rule.
 type Automaton struct {
@@ -72,7 +72,9 @@ func (l labels) onePiece() bool { return l&0xeeeeeeeeeeeeeeee == 0 }
 
 // states estimates the number of frontiers in a column, from above.
 func states(width int) float64 {
-	return 3 * math.Pow(3, float64(width)) / math.Pow(float64(width), 1.1)
+
+	return 1.6 * math.Pow(3, float64(width)) / math.Pow(float64(width), 1.1)
+
 }
 
 // AutomatonCost estimates the nanoseconds that NewAutomaton takes, the bytes that it keeps, and those it needs at its peak.
@@ -96,16 +98,17 @@ func NewAutomaton(meter *poll.Meter, width int) *Automaton {
 	graphs := explore(meter, width)
 	a := &Automaton{columns: make([]column, width)}
 	for c := range graphs {
-		if meter.Stopped(20 * len(graphs[c].frontiers)) {
+		if meter.Err() != nil {
 			return nil
 		}
-		a.columns[c] = invert(graphs[(c+width-1)%width].moves, graphs[c].frontiers, c)
+		a.columns[c] = invert(meter, graphs[(c+width-1)%width].moves, graphs[c].frontiers, c)
 		var start int32
 		for _, s := range a.columns[c].states {
 			a.fanIn, start = max(a.fanIn, int(s.sourcesEnd-start)), s.sourcesEnd
 		}
 	}
-	for a.lowerLacking(meter, graphs) {
+	for changed := meter.Err() == nil; changed; {
+		changed = a.lowerLacking(meter, graphs)
 	}
 	if meter.Err() != nil {
 		return nil
@@ -115,9 +118,9 @@ func NewAutomaton(meter *poll.Meter, width int) *Automaton {
 
 func explore(meter *poll.Meter, width int) []graph {
 	graphs := make([]graph, width)
-	expected := min(int(states(width)), 1<<14)
+	expected := int(states(width))
 	for c := range graphs {
-		graphs[c] = graph{make([]labels, 1, expected), make(map[labels]int32, expected), make([][2]int32, 0, expected)}
+		graphs[c] = graph{make([]labels, 1, expected), make(map[labels]int32, min(expected, 1<<12)), make([][2]int32, 0, expected)}
 		graphs[c].index[0] = 0
 	}
 	unexplored := func(g graph) bool { return len(g.moves) < len(g.frontiers) }
@@ -148,9 +151,12 @@ func (g *graph) find(frontier labels, allowed bool) int32 {
 }
 
 // invert turns the moves into a column round, so that each state lists its sources.
-func invert(moves [][2]int32, frontiers []labels, c int) column {
+func invert(meter *poll.Meter, moves [][2]int32, frontiers []labels, c int) column {
 	states := make([]state, len(frontiers))
 	for _, targets := range moves {
+		if meter.Stopped(10) {
+			return column{}
+		}
 		for _, target := range targets {
 			if target != cutOff {
 				states[target].sourcesEnd++
@@ -168,6 +174,9 @@ func invert(moves [][2]int32, frontiers []labels, c int) column {
 	}
 	sources := make([]int32, start)
 	for source, targets := range moves {
+		if meter.Stopped(10) {
+			return column{}
+		}
 		for _, target := range targets {
 			if target != cutOff {
 				sources[states[target].sourcesEnd] = int32(source)
@@ -182,10 +191,10 @@ func invert(moves [][2]int32, frontiers []labels, c int) column {
 func (a *Automaton) lowerLacking(meter *poll.Meter, graphs []graph) (changed bool) {
 	for c := len(graphs) - 1; c >= 0; c-- {
 		states, next := a.columns[c].states, a.columns[(c+1)%len(graphs)].states
-		if meter.Stopped(10 * len(states)) {
-			return false
-		}
 		for i, targets := range graphs[c].moves {
+			if meter.Stopped(10) {
+				return false
+			}
 			for taken, target := range targets {
 				if target != cutOff && next[target].lacking+uint8(taken) < states[i].lacking {
 					states[i].lacking, changed = next[target].lacking+uint8(taken), true

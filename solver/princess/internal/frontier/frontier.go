@@ -110,7 +110,7 @@ func (s *Sweeper) start(automaton *Automaton, bytes int64) bool {
 		}
 	}
 	s.current.blocks = s.current.blocks[:most]
-	for i := range s.current.blocks {
+	for i := 1; i < most && !s.meter.Stopped(10); i++ {
 		s.current.blocks[i] = block{last: -1}
 	}
 	s.current.blocks[0] = block{words: words}

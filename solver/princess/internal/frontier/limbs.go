@@ -30,9 +30,10 @@ func (s *Sweeper) carry() bool {
 
 func (s *Sweeper) widen() bool {
 	s.next.arena.reset()
-	s.next.blocks = append(s.next.blocks[:0], s.current.blocks...)
+	s.next.blocks = s.next.blocks[:len(s.current.blocks)]
 	for i := range s.next.blocks {
 		b := &s.next.blocks[i]
+		*b = s.current.blocks[i]
 		if len(b.words) == 0 {
 			continue
 		}

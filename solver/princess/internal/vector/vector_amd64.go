@@ -14,3 +14,6 @@ func extendAVX2(child, parent, cell []uint64)
 
 //go:noescape
 func finishAVX2(parent, cells []uint64, last []int32) (count int)
+
+//go:noescape
+func tallyAVX2(blocks []uint64, blockWords int, columns []int32, start *[counterBits]uint64) (count int)

@@ -4,9 +4,12 @@ package vector
 
 const hasAVX2 = false
 
-// Never called here: the names only have to exist.
-var (
-	addAVX2    = addPlain
-	extendAVX2 = extendPlain
-	finishAVX2 = finishPlain
-)
+const unreachable = "unreachable without AVX2"
+
+func addAVX2(_, _ []uint64) uint64 { panic(unreachable) }
+
+func extendAVX2(_, _, _ []uint64) { panic(unreachable) }
+
+func finishAVX2(_, _ []uint64, _ []int32) int { panic(unreachable) }
+
+func tallyAVX2([]uint64, int, []int32, *[counterBits]uint64) int { panic(unreachable) }

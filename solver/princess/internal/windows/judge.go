@@ -28,7 +28,7 @@ const (
 	// JudgeBytes is the size of a Judge.
 	JudgeBytes = int64(unsafe.Sizeof(Judge{}))
 	// JudgeBuild estimates the nanoseconds that BuildJudge takes.
-	JudgeBuild = 1_000_000
+	JudgeBuild = 1_400_000
 )
 
 // BuildJudge makes the tables for one threshold.

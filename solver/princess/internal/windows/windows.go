@@ -77,7 +77,7 @@ func Cost(height, width, size int) (perBoard, build float64, bytes int64, ok boo
 		perBoard += float64(height * width)
 		bytes += 2<<(s.width*s.headRows) + 2<<(s.width*s.stepRows)
 	}
-	return perBoard, 20_000 + 5*float64(bytes), bytes + programBytes, true
+	return perBoard, 20_000 + 7*float64(bytes), bytes + programBytes, true
 }
 
 // Build makes the tables, or returns nil if the meter stops.

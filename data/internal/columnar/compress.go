@@ -16,15 +16,15 @@ type compressor struct {
 }
 
 const (
-	rawBlock        = 0
-	compressedBlock = 2
-	maxBlockSize    = 128 << 10
-	minHuffmanSize  = 64
+	rawBlock          = 0
+	compressedBlock   = 2
+	maxBlockSize      = 128 << 10
+	minCompressedSize = 256
 )
 
 // compress appends one frame that holds head followed by letters.
 func (c *compressor) compress(frame, head, letters []byte) (_ []byte, err error) {
-	if len(letters) == 0 {
+	if len(letters) == 0 && len(head) >= minCompressedSize {
 		if c.general == nil {
 			c.general, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
 				zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<18))
@@ -39,7 +39,7 @@ func (c *compressor) compress(frame, head, letters []byte) (_ []byte, err error)
 	frame = binary.LittleEndian.AppendUint32(frame, uint32(len(head)+len(letters)))
 	for len(head) > 0 {
 		size := min(len(head), maxBlockSize)
-		frame = append(appendBlockHeader(frame, rawBlock, size, false), head[:size]...)
+		frame = append(appendBlockHeader(frame, rawBlock, size, size == len(head) && len(letters) == 0), head[:size]...)
 		head = head[size:]
 	}
 	for len(letters) > 0 && err == nil {
@@ -62,7 +62,7 @@ func (c *compressor) appendLetters(frame, letters []byte, last bool) ([]byte, er
 	switch {
 	case errors.Is(err, huff0.ErrUseRLE):
 		return append(appendBlockHeader(frame, runBlock, len(letters), last), letters[0]), nil
-	case errors.Is(err, huff0.ErrIncompressible) || len(letters) < minHuffmanSize || len(coded)+literalsHeader+1 >= len(letters):
+	case errors.Is(err, huff0.ErrIncompressible) || len(letters) < minCompressedSize || len(coded)+literalsHeader+1 >= len(letters):
 		return append(appendBlockHeader(frame, rawBlock, len(letters), last), letters...), nil
 	case err != nil:
 		return nil, err

@@ -105,7 +105,7 @@ func Add[T string | []byte](s *Strings, value T) {
 func (w *Writer) Text(values Strings, present []byte) {
 	w.values = w.checked(new(delta.BinaryPackedEncoding).EncodeInt32(w.values, values.Lengths))
 	w.values = append(w.values, values.Text...)
-	w.dataPage(w.beginColumn(codecFor(len(values.Text))), format.DeltaLengthByteArray, len(values.Lengths), present, nil)
+	w.dataPage(w.beginColumn(format.Zstd), format.DeltaLengthByteArray, len(values.Lengths), present, nil)
 }
 
 // Letters adds a column of strings that are random draws from a few letters.
@@ -132,12 +132,11 @@ func (w *Writer) Choice(options []any, picks []int32) {
 		w.recode = append(w.recode, code)
 	}
 	if len(codes) == 0 {
-		w.values = w.values[:0]
-		w.dataPage(w.beginColumn(format.Uncompressed), format.Plain, 0, nil, nil)
+		w.dataPage(w.beginColumn(format.Zstd), format.Plain, 0, nil, nil)
 		return
 	}
 	count, present := w.encodeCodes(len(codes), picks)
-	column := w.beginColumn(codecFor(len(dictionary) + len(w.values)))
+	column := w.beginColumn(format.Zstd)
 	column.DictionaryPageOffset = column.DataPageOffset
 	column.Encoding = append(column.Encoding, format.Plain)
 	w.appendPage(column, format.PageHeader{
@@ -190,14 +189,7 @@ func appendRun(encoded []byte, count int, value byte) []byte {
 	return append(binary.AppendUvarint(encoded, uint64(count)<<1), value)
 }
 
-// codecFor spares tiny pages the cost of compression.
-func codecFor(bytes int) format.CompressionCodec {
-	if bytes < 256 {
-		return format.Uncompressed
-	}
-	return format.Zstd
-}
-
+// beginColumn needs the same codec for a column in every group: parquet-go reads them all with the first one's.
 func (w *Writer) beginColumn(codec format.CompressionCodec) *format.ColumnMetaData {
 	field := w.fields[len(w.group.columns)]
 	w.group.columns = append(w.group.columns, format.ColumnChunk{MetaData: format.ColumnMetaData{

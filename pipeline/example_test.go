@@ -1,0 +1,41 @@
+package pipeline_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
+)
+
+func ExampleRun() {
+	dir, err := os.MkdirTemp("", "run")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	config := pipeline.Config{Dir: dir, Puzzle: solver.CCTV, Flags: gen.Flags{Cameras: "1..8"}, Seed: 1, N: 100}
+	summary, err := pipeline.Run(context.Background(), config)
+	fmt.Println(summary.Solved, "of", summary.Planned, err)
+	// Output: 800 of 800 <nil>
+}
+
+func ExampleSolve() {
+	config := pipeline.SolveConfig{Puzzle: solver.CCTV, Stdin: strings.NewReader("2 3\n0 1 0\n0 6 0\n")}
+	err := pipeline.Solve(context.Background(), config, func(rows []data.Row) error {
+		for _, row := range rows {
+			fmt.Println(row.Source, row.Status, row.Answer())
+		}
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: stdin:1 solved 3
+}

@@ -20,7 +20,7 @@ type Detail struct {
 }
 
 // explainWork bounds Explain to a few tenths of a second. Being work and not time, it gives the same detail on every machine.
-const explainWork = 60_000_000
+const explainWork = 40_000_000
 
 // Explain finds up to that many groups of a board and, if it can visit them all, how many each cell belongs to.
 func Explain(ctx context.Context, board solver.Grid, rule Rule, groups int) (Detail, error) {

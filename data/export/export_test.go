@@ -137,8 +137,8 @@ func TestLargeSplitsAreCutIntoShards(t *testing.T) {
 	job := &job{run: run, shares: must(parseShares("train=100")), dir: t.TempDir()}
 	format := &parquetFormat{job: job, fields: parquetFields(solver.Princess), shards: make([]shard, 1)}
 	err := format.start()
-	for _, row := range must(run.Load(run.Parts()[0])) {
-		err = errors.Join(err, format.store(group{weight: shardBudget / 8, block: must(new(data.Encoder).Encode([]data.Row{row}))}))
+	for row := range run.Rows() {
+		err = errors.Join(err, format.store(group{weight: shardBudget / 8, block: must(new(data.Encoder).Encode([]data.Row{*row}))}))
 	}
 	if err := errors.Join(err, format.finish()); err != nil {
 		t.Fatal(err)

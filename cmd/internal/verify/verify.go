@@ -22,7 +22,7 @@ type Report struct {
 	Counts
 	Parts       int   // that have a file
 	ToDo        int64 // boards with no row yet, outside the unreadable parts
-	SolvedAgain int   // answers, or bounds, held against a plain method's
+	SolvedAgain int64 // answers, or bounds, held against a plain method's
 
 	Unreadable []error  // one for each part that is damaged or cannot be opened, in order; each names its file
 	BadCopies  []error  // likewise, for the run's copy of the user's own boards

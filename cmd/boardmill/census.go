@@ -1,0 +1,138 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/boardmill/boardmill/cmd/internal/chart"
+	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/princess"
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) censusCommand() *cobra.Command {
+	var flags gen.Flags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "census",
+		Short: "Give the exact distribution of princess answers over every 5x5 board",
+		Long: `Solve all 33,554,432 princess boards of 5x5, with no sampling, and print how the answer
+is distributed when each cell is S with the chance --s-rate.`,
+		Example: `  boardmill census
+  boardmill census --group-size 9 --min-s 6 --s-rate 30% --json`,
+		Args:              arguments(),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			setting, err := censusSetting(flags)
+			if err != nil {
+				return err
+			}
+			bins, err := princess.Census(cmd.Context(), princess.Rule{GroupSize: setting.GroupSize, MinS: setting.MinS})
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return json.NewEncoder(a.stdout).Encode(weighCensus(setting, bins))
+			}
+			return a.printCensus(setting, weighCensus(setting, bins))
+		},
+	}
+	cmd.Flags().SortFlags = false
+	addRuleFlags(cmd, &flags)
+	addSetting(cmd, &flags.SRate, "s-rate", "P", "the chance that a cell is S (default 50%)")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print every answer's count and probability as JSON")
+	return cmd
+}
+
+func censusSetting(flags gen.Flags) (*gen.Setting, error) {
+	for _, flag := range [][2]string{{"--group-size", flags.GroupSize}, {"--min-s", flags.MinS}, {"--s-rate", flags.SRate}} {
+		if name, text := flag[0], flag[1]; strings.Contains(text, ",") || strings.Contains(text, "..") {
+			return nil, &solver.InputError{Place: name, Cause: fmt.Sprintf("found %q, expected a single value", text)}
+		}
+	}
+	settings, _, err := gen.Sweep(solver.Princess, flags)
+	if err != nil {
+		return nil, err
+	}
+	return &settings[0], nil
+}
+
+// census is the output of census --json. Counts are of boards; all else is at the s-rate.
+type census struct {
+	Boards    int64       `json:"boards"`
+	GroupSize int         `json:"group_size"`
+	MinS      int         `json:"min_s"`
+	SRate     float64     `json:"s_rate"`
+	Mean      float64     `json:"mean"`
+	StdDev    float64     `json:"stddev"`
+	Histogram []censusBin `json:"histogram"`
+}
+
+type censusBin struct {
+	Value       int64   `json:"value"`
+	Count       int64   `json:"count"`
+	Probability float64 `json:"probability"`
+}
+
+// weighCensus gives each board its chance, which depends only on its number of S. The mean is rounded once, at the end.
+func weighCensus(setting *gen.Setting, bins []princess.CensusBin) *census {
+	const million = 1_000_000
+	result := &census{GroupSize: setting.GroupSize, MinS: setting.MinS, SRate: float64(setting.SRate) / million, Histogram: make([]censusBin, len(bins))}
+	cells, mean := setting.Height*setting.Width, new(big.Rat)
+	for sCells := range cells + 1 {
+		chance := big.NewRat(1, 1)
+		for cell := range cells {
+			if cell < sCells {
+				chance.Mul(chance, big.NewRat(int64(setting.SRate), million))
+			} else {
+				chance.Mul(chance, big.NewRat(int64(million-setting.SRate), million))
+			}
+		}
+		roundedChance, _ := chance.Float64()
+		var sum int64
+		for i := range bins {
+			boards, bin := bins[i].BoardsByS[sCells], &result.Histogram[i]
+			bin.Value = bins[i].Answer
+			bin.Count += boards
+			bin.Probability = min(1, bin.Probability+float64(boards)*roundedChance)
+			result.Boards += boards
+			sum += boards * bin.Value
+		}
+		mean.Add(mean, chance.Mul(chance, big.NewRat(sum, 1)))
+	}
+	result.Mean, _ = mean.Float64()
+	var variance float64
+	for _, bin := range result.Histogram {
+		deviation := float64(bin.Value) - result.Mean
+		variance += bin.Probability * deviation * deviation
+	}
+	result.StdDev = math.Sqrt(variance)
+	return result
+}
+
+func (a *app) printCensus(setting *gen.Setting, result *census) error {
+	var bins []chart.Bin
+	for _, bin := range result.Histogram {
+		if bin.Probability > 0 {
+			bins = append(bins, chart.Bin{Value: big.NewInt(bin.Value), Weight: bin.Probability})
+		}
+	}
+	var text bytes.Buffer
+	fmt.Fprintf(&text, "All %s boards, %s\n", humanize.Comma(result.Boards), setting)
+	fmt.Fprintf(&text, "Groups: mean %.9g, sd %.6g, from %s to %s\n", result.Mean, result.StdDev, bins[0].Value, bins[len(bins)-1].Value)
+	if none := result.Histogram[0]; none.Value == 0 {
+		fmt.Fprintf(&text, "No group: %s, with a chance of %s\n", counted(none.Count, "board"), chart.Share(none.Probability))
+	}
+	text.WriteString("\n")
+	if err := chart.Histogram(&text, bins, a.style().Width); err != nil {
+		return err
+	}
+	_, err := text.WriteTo(a.stdout)
+	return err
+}

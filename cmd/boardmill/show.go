@@ -1,0 +1,139 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/boardmill/boardmill/cmd/internal/draw"
+	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "show DIR ID",
+		Short: "Draw one board of a run with its answer",
+		Long: `Draw the board with that id, and say where it came from and what is known of its answer.
+
+A board that timed out, failed or is not solved yet is drawn too.`,
+		Example:           `  boardmill show runs/night 42`,
+		Args:              arguments("DIR", "ID"),
+		ValidArgsFunction: completeFolder,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			run, err := data.Open(args[0])
+			if err != nil {
+				return err
+			}
+			row, err := findRow(run, args[1])
+			if err != nil {
+				return err
+			}
+			return a.show(cmd.Context(), run, row)
+		},
+	}
+}
+
+// findRow returns the stored row with an id, or else its board, with no status.
+func findRow(run *data.Run, idText string) (*data.Row, error) {
+	id, err := strconv.ParseInt(idText, 10, 64)
+	part, planned := run.PartOf(id)
+	if err != nil || !planned {
+		return nil, &solver.InputError{Place: run.Dir, Cause: fmt.Sprintf("found the id %q, expected one from 0 to %d", idText, run.Manifest.Planned()-1)}
+	}
+	rows, err := run.Load(part)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(rows, func(row data.Row) bool { return row.ID == id }); i >= 0 {
+		return &rows[i], nil
+	}
+	if run.Manifest.From != nil {
+		if rows, err = run.Imported(part); err != nil {
+			return nil, err
+		}
+		return &rows[id-part.First], nil
+	}
+	settings := run.Manifest.Settings
+	generator, err := gen.New(run.Manifest.Seed, settings)
+	if err != nil {
+		return nil, err
+	}
+	return &data.Row{ID: id, Setting: &settings[id%int64(len(settings))], Cells: generator.Board(id, nil).Cells, ElapsedUS: -1}, nil
+}
+
+func (a *app) show(ctx context.Context, run *data.Run, row *data.Row) (err error) {
+	var text bytes.Buffer
+	fmt.Fprintf(&text, "id %d: %s\n%s\n", row.ID, originOf(row), outcomeOf(row))
+	if row.Status != data.Solved && row.Setting.Puzzle == solver.Princess { // drawRow would set about counting its groups
+		err = draw.Princess(&text, row.Grid(), nil, nil, a.style())
+	} else {
+		err = a.drawRow(ctx, &text, row)
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := text.WriteTo(a.stdout); err != nil {
+		return err
+	}
+	switch dir := pathArgument(run.Dir); row.Status {
+	case data.Solved:
+	case data.Timeout, data.Failed:
+		a.note("To try again, with a larger --timeout or --memory: " + commandLine("resume", dir, "--retry"))
+	default:
+		a.note("To finish the run: " + commandLine("resume", dir))
+	}
+	return nil
+}
+
+func originOf(row *data.Row) string {
+	s := row.Setting
+	if row.Source == "" {
+		return s.String()
+	}
+	origin := fmt.Sprintf("%s, size=%dx%d ", inert(row.Source), s.Height, s.Width)
+	if s.Puzzle == solver.CCTV {
+		return origin + fmt.Sprintf("cameras=%d walls=%d", s.Cameras, s.Walls)
+	}
+	return origin + fmt.Sprintf("group-size=%d min-s=%d", s.GroupSize, s.MinS)
+}
+
+func outcomeOf(row *data.Row) string {
+	after := ""
+	if row.ElapsedUS > 0 {
+		after = " after " + (time.Duration(row.ElapsedUS) * time.Microsecond).String()
+	}
+	isCCTV := row.Setting.Puzzle == solver.CCTV
+	switch {
+	case row.Status == data.Solved:
+		noun := "group"
+		if isCCTV {
+			noun = "blind spot"
+		}
+		if row.Answer().Small != 1 {
+			noun += "s"
+		}
+		return fmt.Sprintf("solved%s: %s %s", after, row.Answer(), noun)
+	case row.Status == data.Timeout && isCCTV:
+		return fmt.Sprintf("timeout%s: the answer is in %d..%d, and the facings drawn leave %[3]d", after, row.LowerBound, row.UpperBound)
+	case row.Status == data.Timeout:
+		return fmt.Sprintf("timeout%s: the count is unknown", after)
+	case row.Status == data.Failed:
+		return fmt.Sprintf("failed%s: %s", after, inert(row.Error))
+	}
+	return "not solved yet"
+}
+
+// inert quotes text that could drive the terminal, such as a file name with an escape in it.
+func inert(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+		return strconv.QuoteToGraphic(text)
+	}
+	return text
+}

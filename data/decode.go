@@ -8,6 +8,7 @@ import (
 	"github.com/boardmill/boardmill/data/internal/columnar"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/princess"
 )
 
 // Detail says how much of each row to read.
@@ -18,7 +19,12 @@ const (
 	Everything Detail = iota
 	// Numbers leaves out Cells, Facings, Source and Error, and is several times faster.
 	Numbers
+	// Answers also leaves out ElapsedUS, Nodes and SCells, and is faster still.
+	Answers
 )
+
+// cachedRows is how many rows fit the nearest cache. Reading only numbers is bound by moving rows through memory.
+const cachedRows = 128
 
 // decoder turns row groups into rows, and refuses those that contradict the manifest or themselves.
 type decoder struct {
@@ -42,6 +48,8 @@ func (d *decoder) wants(column int) bool {
 		return false
 	case "height", "width", "cameras", "walls", "group_size", "min_s":
 		return d.manifest.From != nil
+	case "elapsed_us", "nodes", "s_cells":
+		return d.detail == Numbers
 	}
 	return true
 }
@@ -50,41 +58,63 @@ func (d *decoder) number(column, row int) int64 { return d.columns[column].Numbe
 
 func (d *decoder) text(column, row int) []byte { return d.columns[column].Text(d.number(column, row)) }
 
-// decode returns a group's rows, whose ids must rise within ids. They are valid until the next call.
-func (d *decoder) decode(file *columnar.File, group int, ids Part) ([]Row, error) {
+// load reads the columns of a group, and returns the number of its rows that decode should take at a time.
+func (d *decoder) load(file *columnar.File, group int) (batch int, err error) {
 	for column := range columnsOf(d.manifest.Puzzle) {
 		if d.wants(column) {
 			if err := file.Read(group, column, &d.columns[column]); err != nil {
-				return nil, err
+				return 0, err
 			}
 		}
 	}
-	d.rows = sized(d.rows, file.Rows(group))
-	isCCTV := d.isCCTV()
+	if batch = file.Rows(group); d.detail != Everything {
+		batch = cachedRows
+	}
+	// Once is enough, as every batch overwrites the same fields.
+	d.rows = sized(d.rows, batch)
+	clear(d.rows)
+	return batch, nil
+}
+
+// decode returns the loaded group's rows from first to just below end, whose ids must rise within ids.
+// They are valid until the next call.
+func (d *decoder) decode(first, end int, ids Part) ([]Row, error) {
+	rows := d.rows[:end-first]
+	statuses := d.columns[statusColumn].Numbers[first:end]
 	statusIndex, status := int64(columnar.Null), Status(0)
-	for i := range d.rows {
-		id := d.number(idColumn, i)
+	for i, id := range d.columns[idColumn].Numbers[first:end] {
 		if id < ids.First || id >= ids.End {
 			return nil, fmt.Errorf("id %d is repeated or out of place", id)
 		}
 		ids.First = id + 1
-		if index := d.number(statusColumn, i); index != statusIndex {
-			statusIndex, status = index, parseStatus(d.text(statusColumn, i))
+		if statuses[i] != statusIndex {
+			statusIndex, status = statuses[i], parseStatus(d.text(statusColumn, first+i))
 		}
-		row := &d.rows[i]
-		*row = Row{}
-		row.ID, row.Setting, row.Status, row.ElapsedUS = id, d.setting(id, i), status, d.number(elapsedColumn, i)
-		var sound bool
-		if isCCTV {
-			sound = d.readBounds(row, i)
-		} else {
-			sound = d.readCount(row, i)
-		}
-		if !sound || d.detail == Everything && !d.readText(row, i) {
-			return nil, fmt.Errorf("the columns of id %d contradict each other or the manifest", id)
+		rows[i].ID, rows[i].Status = id, status
+	}
+	if d.detail != Answers {
+		d.readMeasures(rows, first)
+	}
+	if d.manifest.From == nil {
+		assignSettings(rows, d.manifest.Settings)
+	} else {
+		d.readShapes(rows, first)
+	}
+	var unsound *Row
+	if d.isCCTV() {
+		unsound = d.readBounds(rows, first)
+	} else {
+		unsound = d.readCounts(rows, first)
+	}
+	for i := 0; d.detail == Everything && unsound == nil && i < len(rows); i++ {
+		if !d.readText(&rows[i], first+i) {
+			unsound = &rows[i]
 		}
 	}
-	return d.rows, nil
+	if unsound != nil {
+		return nil, fmt.Errorf("the columns of id %d contradict each other or the manifest", unsound.ID)
+	}
+	return rows, nil
 }
 
 func parseStatus(text []byte) Status {
@@ -96,51 +126,95 @@ func parseStatus(text []byte) Status {
 	return 0
 }
 
-func (d *decoder) setting(id int64, i int) *gen.Setting {
-	if settings := d.manifest.Settings; len(settings) == 1 {
-		return &settings[0]
-	} else if len(settings) > 1 {
-		return &settings[id%int64(len(settings))]
+// assignSettings divides only where ids are missing.
+func assignSettings(rows []Row, settings []gen.Setting) {
+	index, previous := 0, int64(-1)
+	for i := range rows {
+		id := rows[i].ID
+		if id != previous+1 {
+			index = int(id % int64(len(settings)))
+		}
+		rows[i].Setting, previous = &settings[index], id
+		if index++; index == len(settings) {
+			index = 0
+		}
 	}
-	shape := gen.Setting{Puzzle: d.manifest.Puzzle, Height: int(d.number(heightColumn, i)), Width: int(d.number(widthColumn, i))}
-	if d.isCCTV() {
-		shape.Cameras, shape.Walls = int(d.number(camerasColumn, i)), int(d.number(wallsColumn, i))
-	} else {
-		shape.GroupSize, shape.MinS = int(d.number(groupSizeColumn, i)), int(d.number(minSColumn, i))
-	}
-	if i > 0 && *d.rows[i-1].Setting == shape {
-		return d.rows[i-1].Setting
-	}
-	shared := d.shapes[shape]
-	if shared == nil {
-		shared = new(shape)
-		d.shapes[shape] = shared
-	}
-	return shared
 }
 
-func (d *decoder) readBounds(row *Row, i int) bool {
-	lower, upper := d.number(lowerBoundColumn, i), d.number(upperBoundColumn, i)
-	if !row.hasBounds() {
-		return lower == columnar.Null && upper == columnar.Null
+// readShapes gives each of the user's own boards a setting, which those of the same shape share.
+func (d *decoder) readShapes(rows []Row, first int) {
+	var shared *gen.Setting
+	for i := first; i < first+len(rows); i++ {
+		shape := gen.Setting{Puzzle: d.manifest.Puzzle, Height: int(d.number(heightColumn, i)), Width: int(d.number(widthColumn, i))}
+		if d.isCCTV() {
+			shape.Cameras, shape.Walls = int(d.number(camerasColumn, i)), int(d.number(wallsColumn, i))
+		} else {
+			shape.GroupSize, shape.MinS = int(d.number(groupSizeColumn, i)), int(d.number(minSColumn, i))
+		}
+		if shared == nil || *shared != shape {
+			if shared = d.shapes[shape]; shared == nil {
+				shared = new(shape)
+				d.shapes[shape] = shared
+			}
+		}
+		rows[i-first].Setting = shared
 	}
-	row.LowerBound, row.UpperBound, row.Nodes = int32(lower), int32(upper), d.number(nodesColumn, i)
-	return 0 <= lower && lower <= upper && (lower == upper) == (row.Status == Solved)
 }
 
-func (d *decoder) readCount(row *Row, i int) bool {
-	row.SCells = int32(d.number(sCellsColumn, i))
-	small, hasBig := d.number(groupCountColumn, i), d.number(bigCountColumn, i) != columnar.Null
-	switch {
-	case row.Status != Solved:
-		return small == columnar.Null && !hasBig
-	case hasBig:
-		count, ok := new(big.Int).SetString(string(d.text(bigCountColumn, i)), 10)
-		row.GroupCount.Big = count
-		return ok && count.BitLen() > 63 && count.Sign() > 0 && small == columnar.Null
+func (d *decoder) readMeasures(rows []Row, first int) {
+	isCCTV := d.isCCTV()
+	for i := range rows {
+		row := &rows[i]
+		row.ElapsedUS, row.Nodes = d.number(elapsedColumn, first+i), 0
+		if !isCCTV {
+			row.SCells = int32(d.number(sCellsColumn, first+i))
+		} else if row.hasBounds() {
+			row.Nodes = d.number(nodesColumn, first+i)
+		}
 	}
-	row.GroupCount.Small = small
-	return small >= 0
+}
+
+// readBounds returns the first row that is unsound, or nil.
+func (d *decoder) readBounds(rows []Row, first int) *Row {
+	lowers, uppers := d.columns[lowerBoundColumn].Numbers[first:], d.columns[upperBoundColumn].Numbers[first:]
+	for i := range rows {
+		row, lower, upper := &rows[i], lowers[i], uppers[i]
+		sound := lower == columnar.Null && upper == columnar.Null
+		if row.hasBounds() {
+			row.LowerBound, row.UpperBound = int32(lower), int32(upper)
+			sound = 0 <= lower && lower <= upper && (lower == upper) == (row.Status == Solved)
+		} else {
+			row.LowerBound, row.UpperBound = 0, 0
+		}
+		if !sound {
+			return row
+		}
+	}
+	return nil
+}
+
+// readCounts returns the first row that is unsound, or nil.
+func (d *decoder) readCounts(rows []Row, first int) *Row {
+	smalls, bigs := d.columns[groupCountColumn].Numbers[first:], d.columns[bigCountColumn].Numbers[first:]
+	for i := range rows {
+		row, small, hasBig := &rows[i], smalls[i], bigs[i] != columnar.Null
+		row.GroupCount = princess.Count{}
+		var sound bool
+		switch {
+		case row.Status != Solved:
+			sound = small == columnar.Null && !hasBig
+		case hasBig:
+			count, ok := new(big.Int).SetString(string(d.text(bigCountColumn, first+i)), 10)
+			row.GroupCount.Big = count
+			sound = ok && count.BitLen() > 63 && count.Sign() > 0 && small == columnar.Null
+		default:
+			row.GroupCount.Small, sound = small, small >= 0
+		}
+		if !sound {
+			return row
+		}
+	}
+	return nil
 }
 
 func (d *decoder) readText(row *Row, i int) bool {

@@ -90,7 +90,7 @@ func (r *Run) label(part Part) string {
 	return fmt.Sprintf("%s %d-%d", r.identity, part.First, part.End)
 }
 
-// Read passes a part's rows to visit, some thousands at a time, in order of id. The rows, their Cells and
+// Read passes a part's rows to visit, a batch at a time, in order of id. The rows, their Cells and
 // their Facings are valid only during the call. A part without a file has no rows; a bad one gives a *DamageError.
 func (r *Run) Read(part Part, detail Detail, visit func([]Row) error) error {
 	path := r.Path(part)
@@ -178,13 +178,19 @@ func (r *Run) readFile(path, label string, ids Part, detail Detail, visit func([
 		return &DamageError{path, err}
 	}
 	for group := range file.Groups() {
-		rows, err := d.decode(file, group, ids)
+		batch, err := d.load(file, group)
 		if err != nil {
 			return &DamageError{path, err}
 		}
-		ids.First = rows[len(rows)-1].ID + 1
-		if err := visit(rows); err != nil {
-			return err
+		for first := 0; first < file.Rows(group); first += batch {
+			rows, err := d.decode(first, min(first+batch, file.Rows(group)), ids)
+			if err != nil {
+				return &DamageError{path, err}
+			}
+			ids.First = rows[len(rows)-1].ID + 1
+			if err := visit(rows); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

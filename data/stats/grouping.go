@@ -24,7 +24,7 @@ type grouping struct {
 }
 
 func newGrouping(manifest *data.Manifest, by []string) (*grouping, error) {
-	g := &grouping{manifest: manifest, detail: data.Numbers}
+	g := &grouping{manifest: manifest, detail: data.Answers}
 	columns := data.Columns(manifest.Puzzle)
 	names := make([]string, len(columns))
 	for i, column := range columns {
@@ -43,12 +43,13 @@ func newGrouping(manifest *data.Manifest, by []string) (*grouping, error) {
 		switch name {
 		case "setting", "height", "width", "cameras", "walls", "types", "group_size", "min_s", "s_rate":
 			g.ofSetting = append(g.ofSetting, columns[index])
+			continue
 		case "source", "board", "error", "facings":
 			g.detail = data.Everything
-			fallthrough
-		default:
-			g.ofRow = append(g.ofRow, columns[index])
+		case "elapsed_us", "nodes", "s_cells":
+			g.detail = min(g.detail, data.Numbers)
 		}
+		g.ofRow = append(g.ofRow, columns[index])
 	}
 	return g, nil
 }
@@ -83,51 +84,54 @@ func appendKey(key []byte, columns []data.Column, row *data.Row) []byte {
 // table is the tallies of one reader.
 type table struct {
 	*grouping
-	tallies   map[string]*tally
-	generated []family // by the setting's place in the manifest
-	imported  map[*gen.Setting]*family
-	key       []byte
+	tallies  map[string]*tally
+	families map[*gen.Setting]*family
+	last     *family // of the last row
+	key      []byte
 }
 
 // family is what the rows of one setting share.
 type family struct {
-	known  bool
-	prefix string // of their keys
-	tally  *tally // of them all, if the prefix is the whole key
+	setting *gen.Setting
+	prefix  string  // of their keys
+	tally   *tally  // of them all, if the prefix is the whole key
+	next    *family // of the row that last followed one of them
 }
 
 func newTable(g *grouping) *table {
-	return &table{grouping: g, tallies: map[string]*tally{}, generated: make([]family, len(g.manifest.Settings)), imported: map[*gen.Setting]*family{}}
+	return &table{grouping: g, tallies: map[string]*tally{}, families: map[*gen.Setting]*family{}, last: new(family)}
 }
 
 func (t *table) add(rows []data.Row) {
-	var setting *gen.Setting
-	var f *family
+	last := t.last
 	for i := range rows {
 		row := &rows[i]
-		if row.Setting != setting {
-			setting, f = row.Setting, t.familyOf(row)
+		// Settings come round in a cycle, so the last row's tells the next.
+		f := last.next
+		if f == nil || f.setting != row.Setting {
+			f = t.familyOf(row)
+			last.next = f
 		}
-		if f.tally != nil {
-			f.tally.add(row)
-		} else {
-			t.tallyOf(f, row).add(row)
+		last = f
+		tally := f.tally
+		if tally == nil {
+			tally = t.tallyOf(f, row)
+		}
+		if answer := row.Answer(); row.Status != data.Solved || answer.Big != nil || !tally.addCommon(answer.Small) {
+			tally.addRare(row)
 		}
 	}
+	t.last = last
 }
 
-func (t *table) familyOf(row *data.Row) (f *family) {
-	if len(t.generated) > 0 {
-		f = &t.generated[row.ID%int64(len(t.generated))]
-	} else if f = t.imported[row.Setting]; f == nil {
-		f = new(family)
-		t.imported[row.Setting] = f
-	}
-	if !f.known {
-		f.known, f.prefix = true, string(appendKey(nil, t.ofSetting, t.withSource(row)))
+func (t *table) familyOf(row *data.Row) *family {
+	f := t.families[row.Setting]
+	if f == nil {
+		f = &family{setting: row.Setting, prefix: string(appendKey(nil, t.ofSetting, t.withSource(row)))}
 		if len(t.ofRow) == 0 {
 			f.tally = t.tallyOf(f, row)
 		}
+		t.families[row.Setting] = f
 	}
 	return f
 }

@@ -8,7 +8,7 @@ import (
 
 // tally counts the rows of one group that one reader has seen.
 type tally struct {
-	group   Group // all but the histogram
+	group   Group // of the unsolved rows, until flush
 	firstID int64
 
 	// An answer may be counted in both of the first two.
@@ -17,15 +17,16 @@ type tally struct {
 	huge   map[string]int64 // answers past int64, by their bytes
 }
 
-func (t *tally) add(row *data.Row) {
-	t.group.Boards++
-	if answer := row.Answer(); row.Status == data.Solved && answer.Big == nil && answer.Small < int64(len(t.dense)) {
-		t.dense[answer.Small]++
-	} else {
-		t.addRare(row)
+// addCommon counts a solved board if its answer has a slot. It is small enough to be inlined.
+func (t *tally) addCommon(answer int64) bool {
+	if answer >= int64(len(t.dense)) {
+		return false
 	}
+	t.dense[answer]++
+	return true
 }
 
+// addRare counts any row.
 func (t *tally) addRare(row *data.Row) {
 	const slotsPerAnswer, freeSlots = 16, 16
 	switch answer := row.Answer(); {
@@ -39,7 +40,7 @@ func (t *tally) addRare(row *data.Row) {
 	case answer.Big != nil:
 		increment(&t.huge, string(answer.Big.Bytes()))
 	case answer.Small < int64(freeSlots+slotsPerAnswer*len(t.sparse)):
-		t.dense = append(t.dense, make([]int64, int(answer.Small)+1-len(t.dense))...)
+		t.dense = append(t.dense, make([]int64, max(0, int(answer.Small)+1-len(t.dense)))...)
 		t.dense[answer.Small]++
 	default:
 		increment(&t.sparse, answer.Small)
@@ -67,4 +68,8 @@ func (t *tally) flush() {
 		t.group.Histogram = append(t.group.Histogram, Bin{new(big.Int).SetBytes([]byte(value)), count})
 	}
 	t.dense, t.sparse, t.huge = nil, nil, nil
+	t.group.Boards = t.group.Timeout + t.group.Failed
+	for _, bin := range t.group.Histogram {
+		t.group.Boards += bin.Count
+	}
 }

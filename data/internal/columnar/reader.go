@@ -99,10 +99,11 @@ func (f *File) Read(group, column int, into *Column) (err error) {
 	data := page.Data()
 	if dictionary := page.Dictionary(); dictionary != nil {
 		into.lookup = into.widen(into.lookup, dictionary.Page().Data())
-		into.values = resize(into.values, len(data.Int32()))
+		values, lookup := resize(into.values, len(data.Int32())), into.lookup
 		for i, code := range data.Int32() {
-			into.values[i] = into.lookup[code]
+			values[i] = lookup[code]
 		}
+		into.values = values
 	} else {
 		into.values = into.widen(into.values, data)
 	}
@@ -112,6 +113,10 @@ func (f *File) Read(group, column int, into *Column) (err error) {
 	}
 	into.Numbers = resize(into.Numbers, len(present))
 	values := into.values
+	if len(values) == 0 {
+		fill(into.Numbers, Null)
+		return nil
+	}
 	for row, has := range present {
 		into.Numbers[row] = Null
 		if has != 0 {
@@ -145,6 +150,14 @@ func (c *Column) widen(numbers []int64, values encoding.Values) []int64 {
 		}
 	}
 	return numbers
+}
+
+// fill doubles what it has filled, as a copy moves many numbers a step.
+func fill(numbers []int64, value int64) {
+	numbers[0] = value
+	for filled := 1; filled < len(numbers); filled *= 2 {
+		copy(numbers[filled:], numbers[:filled])
+	}
 }
 
 func resize(numbers []int64, length int) []int64 {

@@ -3,6 +3,7 @@ package princess
 import (
 	"context"
 	"math/bits"
+	"runtime"
 
 	"github.com/boardmill/boardmill/solver/internal/poll"
 	"github.com/boardmill/boardmill/solver/princess/internal/grow"
@@ -20,7 +21,7 @@ type CensusBin struct {
 const middleCells = 15
 
 // Census returns the exact distribution of the answer over all 2^25 boards of 5x5, by rising answer,
-// without empty bins. It needs about 200 MB at most.
+// without empty bins. It uses all CPUs, and from 140 to 260 MB.
 func Census(ctx context.Context, rule Rule) ([]CensusBin, error) {
 	if err := rule.check(); err != nil {
 		return nil, err
@@ -33,7 +34,7 @@ func Census(ctx context.Context, rule Rule) ([]CensusBin, error) {
 	for i, group := range groups {
 		groups[i] = group>>5&(1<<middleCells-1) | group&31<<middleCells | group>>20<<20
 	}
-	answers := subset.Counts(&meter, judgeCells, groups, rule.MinS)
+	answers := subset.Counts(&meter, judgeCells, groups, rule.MinS, runtime.GOMAXPROCS(0))
 	if answers == nil {
 		return nil, meter.Err()
 	}

@@ -8,7 +8,9 @@ package subset
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/boardmill/boardmill/solver/internal/poll"
 	"github.com/boardmill/boardmill/solver/princess/internal/vector"
@@ -21,24 +23,22 @@ type Table []uint64
 func (t Table) At(mask int) uint32 { return uint32(t[mask>>1] >> (mask & 1 * 32)) }
 
 const (
-	leafWords     = 8       // the length at which the recursion ends
-	parallelWords = 1 << 22 // from this length on, which only the census reaches, halves run side by side
+	leafWords = 8   // the length at which the recursion ends
+	partCells = 17  // a table is made in parts that fit the cache, each of the masks that differ only in these low cells
+	joinWords = 128 // the words taken from each part at a time when the parts are joined
 )
 
 // Bytes returns the size of a table.
 func Bytes(cells int) int64 { return 8 * max(int64(1)<<cells/2, leafWords) }
 
 // Counts returns the table for groups given as masks of at most 30 cells, or nil if the meter stops.
-// A group that is listed twice counts twice.
-func Counts(meter *poll.Meter, cells int, groups []uint64, minS int) Table {
+// A group that is listed twice counts twice. The work is spread over that many goroutines, the caller's included.
+func Counts(meter *poll.Meter, cells int, groups []uint64, minS, workers int) Table {
 	table := make(Table, Bytes(cells)/8)
-	vector.ClearMetered(meter, table) // a fresh page that is read before it is written faults twice
-	t := transform{meter: meter}
+	parts := 1 << max(0, cells-partCells)
+	t := transform{table: table, partWords: len(table) / parts, groups: make([][]uint32, parts)}
 	for _, group := range groups {
-		if meter.Stopped(100) { // a cache miss, and often a page fault
-			return nil
-		}
-		table[group>>1] += 1 + group&1<<32
+		t.groups[group>>partCells] = append(t.groups[group>>partCells], uint32(group%(1<<partCells)))
 		t.largest = max(t.largest, bits.OnesCount64(group))
 	}
 	weight := int64(1)
@@ -46,55 +46,87 @@ func Counts(meter *poll.Meter, cells int, groups []uint64, minS int) Table {
 		t.weights[size] = uint64(weight)
 		weight = -weight * int64(size) / int64(size+1-minS)
 	}
-	if t.run(table, 0); meter.Err() != nil {
+	spread(meter, workers, parts, t.fillPart)
+	if parts > 1 {
+		spread(meter, workers, t.partWords/joinWords, t.joinParts)
+	}
+	if meter.Err() != nil {
 		return nil
 	}
 	return table
 }
 
+// spread runs the jobs until they are done or a worker's copy of the meter stops, which then stops the meter.
+// A job returns its work.
+func spread(meter *poll.Meter, workers, jobs int, job func(int) int) {
+	var next atomic.Int64
+	work := func(meter *poll.Meter) {
+		for i := int(next.Add(1) - 1); i < jobs && meter.Err() == nil; i = int(next.Add(1) - 1) {
+			meter.Stopped(job(i))
+		}
+	}
+	var helpers sync.WaitGroup
+	copies := slices.Repeat([]poll.Meter{*meter}, workers-1)
+	for i := range copies {
+		helpers.Go(func() { work(&copies[i]) })
+	}
+	work(meter)
+	helpers.Wait()
+	for _, other := range copies {
+		if other.Err() != nil {
+			*meter = other
+		}
+	}
+}
+
 type transform struct {
-	meter   *poll.Meter
-	largest int        // cells in the largest group
-	weights [32]uint64 // by the size of the subset
+	table     Table
+	partWords int
+	groups    [][]uint32 // by their high cells: their low cells
+	largest   int        // cells in the largest group
+	weights   [32]uint64 // by the size of the subset
+}
+
+// fillPart does the first pass for one part, and the second within it.
+func (t *transform) fillPart(part int) (work int) {
+	words := t.table[part*t.partWords:][:t.partWords]
+	clear(words) // a fresh page that is read before it is written faults twice
+	for high := part; high < len(t.groups); high = (high + 1) | part {
+		for _, low := range t.groups[high] {
+			words[low>>1] += 1 + uint64(low&1)<<32
+		}
+	}
+	t.run(words, bits.OnesCount(uint(part)))
+	return 20 * len(words)
+}
+
+// joinParts finishes the second pass, over the high cells, for one slice of every part.
+func (t *transform) joinParts(slice int) (work int) {
+	words := t.table[slice*joinWords:]
+	for cell := 1; cell < len(t.groups); cell *= 2 {
+		for part := cell; part < len(t.groups); part = (part + 1) | cell {
+			vector.Add(words[part*t.partWords:], words[(part-cell)*t.partWords:][:joinWords])
+			work += joinWords
+		}
+	}
+	return work
 }
 
 // run does both passes on the words whose masks share their high bits, of which fixed are set.
-// Finishing one half before touching the other keeps most of the work in the cache.
+// Finishing one half before touching the other keeps most of the work in the nearest cache.
 func (t *transform) run(words []uint64, fixed int) {
 	switch {
-	case fixed > t.largest || t.meter.Err() != nil: // no group contains these masks
+	case fixed > t.largest: // no group contains these masks
 	case len(words) == leafWords:
 		t.leaf((*[leafWords]uint64)(words), fixed)
 	default:
 		without, with := words[:len(words)/2], words[len(words)/2:]
 		if fixed < t.largest {
-			vector.AddMetered(t.meter, without, with)
+			vector.Add(without, with)
 		}
-		if len(words) >= parallelWords {
-			t.runBoth(without, with, fixed)
-		} else {
-			t.run(without, fixed)
-			t.run(with, fixed+1)
-		}
-		vector.AddMetered(t.meter, with, without)
-	}
-}
-
-// runBoth runs two halves side by side.
-func (t *transform) runBoth(without, with []uint64, fixed int) {
-	var stopped *poll.Meter
-	var group sync.WaitGroup
-	meter := *t.meter
-	group.Go(func() {
-		own := meter // allocated by this goroutine, away from the cache line of the other
-		other := transform{meter: &own, largest: t.largest, weights: t.weights}
-		if other.run(with, fixed+1); own.Err() != nil {
-			stopped = &own
-		}
-	})
-	t.run(without, fixed)
-	if group.Wait(); stopped != nil {
-		*t.meter = *stopped
+		t.run(without, fixed)
+		t.run(with, fixed+1)
+		vector.Add(with, without)
 	}
 }
 

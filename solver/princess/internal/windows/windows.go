@@ -114,7 +114,7 @@ func onFirstRow(groups []uint64, width int) []uint64 {
 }
 
 func table(meter *poll.Meter, cells int, groups []uint64, minS int) []uint16 {
-	counts := subset.Counts(meter, cells, groups, minS)
+	counts := subset.Counts(meter, cells, groups, minS, 1)
 	if counts == nil {
 		return nil
 	}

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"github.com/boardmill/boardmill/cmd/internal/slurm"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/spf13/cobra"
 )
 
 func (a *app) resumeCommand() *cobra.Command {
 	var config pipeline.Config
+	var slurmTask bool
 	cmd := &cobra.Command{
 		Use:   "resume DIR",
 		Short: "Finish a run, or retry its unsolved boards",
@@ -20,11 +22,18 @@ A retry never leaves a row with worse bounds.`,
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config.Dir = args[0]
-			return a.work(cmd, config)
+			work := func() error { return a.work(cmd, config) }
+			if slurmTask {
+				task := slurm.Task{Dir: config.Dir, Shard: config.Shard, Note: a.note}
+				return task.Run(cmd.Context(), work)
+			}
+			return work()
 		},
 	}
 	cmd.Flags().BoolVar(&config.Retry, "retry", false, "also take unsolved rows and damaged parts again")
 	addSolvingFlags(cmd, &config.Solving)
 	addShardFlag(cmd, &config.Shard)
+	cmd.Flags().BoolVar(&slurmTask, "slurm-task", false, "for submit's script: wait for the shard's lock, and fail when stopped twice without progress")
+	cobra.CheckErr(cmd.Flags().MarkHidden("slurm-task"))
 	return cmd
 }

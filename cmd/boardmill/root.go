@@ -60,6 +60,11 @@ func (a *app) rootCommand() *cobra.Command {
 		a.solveCommand(),
 		a.genCommand(),
 		a.statsCommand(),
+		a.showCommand(),
+		a.verifyCommand(),
+		a.exportCommand(),
+		a.censusCommand(),
+		a.submitCommand(),
 	)
 	return root
 }

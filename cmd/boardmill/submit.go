@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/boardmill/boardmill/cmd/internal/slurm"
+	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) submitCommand() *cobra.Command {
+	var config pipeline.Config
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "submit PUZZLE -o DIR --tasks N [flags] [-- SBATCH ARGS]",
+		Short: "Create a run and submit it as a Slurm job array",
+		Long: `Create a run and submit it as a Slurm job array, one shard a task, with logs in DIR/logs.
+
+A task that nears its time limit or is pre-empted saves its work and is requeued.
+DIR and this program must be on a file system that the nodes share. Arguments
+after -- go to sbatch. Give the same command again to finish what is left.`,
+		Example: `  boardmill submit cctv --size 64 --cameras 2%..10%:2% -n 1e4 -o runs/night --tasks 50 -- -c 8 --time=4:00:00
+  boardmill submit princess -n 1e9 -o runs/many --tasks 4 --dry-run`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			own, _ := splitAtDash(cmd, args)
+			return puzzleFirst(arguments())(cmd, own)
+		},
+		ValidArgs: puzzleNames,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := finishRunFlags(cmd, args, &config); err != nil {
+				return err
+			}
+			job, err := newSlurmJob(cmd, args, config)
+			if err != nil {
+				return err
+			}
+			script, err := job.Script()
+			if err = errors.Join(err, checkBoards(config)); err != nil {
+				return err
+			}
+			if dryRun {
+				_, err = io.WriteString(a.stdout, script)
+				return err
+			}
+			return a.submit(cmd, job, config)
+		},
+	}
+	addRunFlags(cmd, &config)
+	cmd.Flags().Lookup("workers").Usage = "boards solved at once in each task, and the CPUs asked for it (default: one for each CPU of the task)"
+	cmd.Flags().Var(newValue(&config.Shard.Count, "N", parsePositive), "tasks", "tasks in the array; each does one shard")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the batch script, and change nothing")
+	return cmd
+}
+
+func splitAtDash(cmd *cobra.Command, args []string) (before, after []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+func newSlurmJob(cmd *cobra.Command, args []string, config pipeline.Config) (job *slurm.Job, err error) {
+	if config.Shard.Count == 0 {
+		return nil, &solver.InputError{Cause: "--tasks N is missing: say how many tasks share the run"}
+	}
+	job = &slurm.Job{Tasks: config.Shard.Count, Workers: config.Workers}
+	_, job.SbatchArgs = splitAtDash(cmd, args)
+	for _, name := range []string{"timeout", "memory"} {
+		if flag := cmd.Flags().Lookup(name); flag.Changed {
+			job.ResumeFlags = append(job.ResumeFlags, "--"+name, flag.Value.String())
+		}
+	}
+	if job.Program, err = os.Executable(); err != nil {
+		return nil, err
+	}
+	job.Dir, err = filepath.Abs(config.Dir)
+	return job, err
+}
+
+// checkBoards finds the mistakes that show without creating the run.
+func checkBoards(config pipeline.Config) error {
+	for _, path := range config.From {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return &solver.InputError{Place: path, Cause: "no such file or folder"}
+		}
+	}
+	_, _, err := gen.Sweep(config.Puzzle, config.Flags)
+	return err
+}
+
+func (a *app) submit(cmd *cobra.Command, job *slurm.Job, config pipeline.Config) error {
+	if err := slurm.Detect(cmd.Context()); err != nil {
+		return fmt.Errorf("%w; without it, give each machine boardmill run with the same flags and --shard I/%d, for I from 0 to %d", err, job.Tasks, job.Tasks-1)
+	}
+	config.Note = a.note
+	if err := pipeline.Create(cmd.Context(), config); err != nil {
+		return err
+	}
+	id, err := job.Submit(cmd.Context(), a.stdout, a.stderr)
+	if err != nil {
+		return fmt.Errorf("%w; the run stays in %s, so submit it again, or work on it with resume --shard I/%d", err, config.Dir, job.Tasks)
+	}
+	if id != "" {
+		a.note(fmt.Sprintf("Logs:     %s\nQueue:    squeue -j %s\nResults:  %s\nTo stop:  scancel %s",
+			filepath.Join(job.Logs(), id+"_*.log"), id, commandLine("stats", pathArgument(config.Dir)), id))
+	}
+	return nil
+}

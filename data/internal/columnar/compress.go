@@ -2,9 +2,7 @@ package columnar
 
 import (
 	"encoding/binary"
-	"errors"
 
-	"github.com/klauspost/compress/huff0"
 	"github.com/klauspost/compress/zstd"
 )
 
@@ -12,7 +10,6 @@ import (
 // so their frames skip the match search and consist of Huffman-coded literals alone.
 type compressor struct {
 	general *zstd.Encoder
-	huffman huff0.Scratch
 }
 
 const (
@@ -39,38 +36,51 @@ func (c *compressor) compress(frame, head, letters []byte) (_ []byte, err error)
 	frame = binary.LittleEndian.AppendUint32(frame, uint32(len(head)+len(letters)))
 	for len(head) > 0 {
 		size := min(len(head), maxBlockSize)
-		frame = append(appendBlockHeader(frame, rawBlock, size, size == len(head) && len(letters) == 0), head[:size]...)
+		frame = appendRawBlock(frame, head[:size], size == len(head) && len(letters) == 0)
 		head = head[size:]
 	}
-	for len(letters) > 0 && err == nil {
+	for len(letters) > 0 {
 		size := min(len(letters), maxBlockSize)
-		frame, err = c.appendLetters(frame, letters[:size], size == len(letters))
+		frame = appendLetters(frame, letters[:size], size == len(letters))
 		letters = letters[size:]
 	}
-	return frame, err
+	return frame, nil
 }
 
-func (c *compressor) appendLetters(frame, letters []byte, last bool) ([]byte, error) {
+func appendRawBlock(frame, content []byte, last bool) []byte {
+	return append(appendBlockHeader(frame, rawBlock, len(content), last), content...)
+}
+
+// appendLetters appends a block of literals in four Huffman streams, or a raw one if no alphabet has the letters.
+func appendLetters(frame, letters []byte, last bool) []byte {
 	const (
-		runBlock         = 1
-		fourCodedStreams = 2 | 3<<2 // with sizes of 18 bits
-		literalsHeader   = 5
-		noSequences      = 0
+		blockHeader, literalsHeader, jumpTable = 3, 5, 6
+		fourCodedStreams                       = 2 | 3<<2 // with sizes of 18 bits
+		noSequences                            = 0
 	)
-	c.huffman.Reuse = huff0.ReusePolicyNone
-	coded, _, err := huff0.Compress4X(letters, &c.huffman)
-	switch {
-	case errors.Is(err, huff0.ErrUseRLE):
-		return append(appendBlockHeader(frame, runBlock, len(letters), last), letters[0]), nil
-	case errors.Is(err, huff0.ErrIncompressible) || len(letters) < minCompressedSize || len(coded)+literalsHeader+1 >= len(letters):
-		return append(appendBlockHeader(frame, rawBlock, len(letters), last), letters...), nil
-	case err != nil:
-		return nil, err
+	if len(letters) < minCompressedSize {
+		return appendRawBlock(frame, letters, last)
 	}
-	frame = appendBlockHeader(frame, compressedBlock, literalsHeader+len(coded)+1, last)
-	header := fourCodedStreams | uint64(len(letters))<<4 | uint64(len(coded))<<22
-	frame = binary.LittleEndian.AppendUint64(frame, header)[:len(frame)+literalsHeader]
-	return append(append(frame, coded...), noSequences), nil
+	code, start := codeFor(letters[0]), len(frame)
+	frame = append(frame, make([]byte, blockHeader+literalsHeader)...)
+	frame = append(frame, code.tree...)
+	jumps := len(frame)
+	frame = append(frame, make([]byte, jumpTable)...)
+	quarter := (len(letters) + 3) / 4
+	for i := range 4 {
+		before, fits := len(frame), false
+		if frame, fits = code.appendStream(frame, letters[i*quarter:min((i+1)*quarter, len(letters))]); !fits {
+			return appendRawBlock(frame[:start], letters, last)
+		}
+		if i < 3 {
+			binary.LittleEndian.PutUint16(frame[jumps+2*i:], uint16(len(frame)-before))
+		}
+	}
+	coded := len(frame) - start - blockHeader - literalsHeader
+	headers := appendBlockHeader(nil, compressedBlock, literalsHeader+coded+1, last)
+	headers = binary.LittleEndian.AppendUint64(headers, fourCodedStreams|uint64(len(letters))<<4|uint64(coded)<<22)
+	copy(frame[start:], headers[:blockHeader+literalsHeader])
+	return append(frame, noSequences)
 }
 
 func appendBlockHeader(frame []byte, kind, size int, last bool) []byte {

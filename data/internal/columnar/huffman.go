@@ -1,0 +1,112 @@
+package columnar
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+)
+
+// The alphabets are known, so each has a fixed Huffman code: there is no pass to count letters, and one
+// look-up codes four. A general Huffman coder would take longer than solving the boards does.
+var (
+	cctvCode     = lazyCode("2345160", []uint8{4, 4, 4, 4, 3, 3, 1}, 0)
+	princessCode = lazyCode("SY", []uint8{1, 1}, 0)
+	facingsCode  = lazyCode("DLRU", []uint8{2, 2, 2, 2}, 2)
+)
+
+func codeFor(letter byte) *huffmanCode {
+	switch {
+	case letter <= '9':
+		return cctvCode()
+	case letter == 'S' || letter == 'Y':
+		return princessCode()
+	}
+	return facingsCode()
+}
+
+type huffmanCode struct {
+	tree     []byte // as a Zstandard frame describes it
+	keyShift uint   // the three bits of a letter from here on tell it from the others
+	singles  [256]codeword
+	quads    [1 << 12]codeword // by the keys of four letters
+}
+
+type codeword struct {
+	letters uint32 // what it stands for, to catch a letter that is not in the alphabet
+	bits    uint16
+	length  uint8
+}
+
+// lazyCode takes the letters in Zstandard's canonical order: the longest codes first, then by value.
+func lazyCode(letters string, lengths []uint8, keyShift uint) func() *huffmanCode {
+	return sync.OnceValue(func() *huffmanCode {
+		code := &huffmanCode{keyShift: keyShift}
+		longest, highest := lengths[0], slices.Max([]byte(letters))
+		weights := make([]byte, highest+2)
+		var next uint16
+		for i, letter := range []byte(letters) {
+			spare := longest - lengths[i]
+			code.singles[letter] = codeword{uint32(letter), next >> spare, lengths[i]}
+			next += 1 << spare
+			weights[letter] = spare + 1
+		}
+		weights[highest] = 0 // the last weight is implied
+		code.tree = []byte{127 + highest}
+		for letter := byte(0); letter < highest; letter += 2 {
+			code.tree = append(code.tree, weights[letter]<<4|weights[letter+1])
+		}
+		code.quads[0].letters = 1<<32 - 1 // if no letters have this key, it must not pass for four NULs
+		code.fillQuads(letters, codeword{}, 0)
+		return code
+	})
+}
+
+func (c *huffmanCode) fillQuads(letters string, prefix codeword, count int) {
+	if count == 4 {
+		key, _ := keys(uint64(prefix.letters), c.keyShift)
+		c.quads[key] = prefix
+		return
+	}
+	for _, letter := range []byte(letters) {
+		next := c.singles[letter]
+		c.fillQuads(letters, codeword{prefix.letters | next.letters<<(8*count), prefix.bits<<next.length | next.bits, prefix.length + next.length}, count+1)
+	}
+}
+
+// keys packs three bits from each of eight letters into the keys of the first four and the last four.
+func keys(eight uint64, shift uint) (first, second uint64) {
+	packed := eight >> (shift & 7) & 0x0707070707070707
+	packed = (packed | packed>>5) & 0x003f003f003f003f
+	packed |= packed >> 10
+	return packed & 0xfff, packed >> 32 & 0xfff
+}
+
+// appendStream codes letters from the last to the first, as decoders read a stream from its end.
+// It reports whether all of them are in the alphabet.
+func (c *huffmanCode) appendStream(stream, letters []byte) ([]byte, bool) {
+	end := len(stream)
+	stream = slices.Grow(stream, len(letters)/2+16)
+	stream = stream[:cap(stream)]
+	var pending, strangers uint64
+	var count uint8 // of the pending bits
+	for ; len(letters)%8 != 0; letters = letters[:len(letters)-1] {
+		word := c.singles[letters[len(letters)-1]]
+		if word.length == 0 {
+			return stream[:end], false
+		}
+		pending |= uint64(word.bits) << count
+		count += word.length
+	}
+	for i, shift := len(letters), c.keyShift; i >= 8; i -= 8 {
+		eight := binary.LittleEndian.Uint64(letters[i-8 : i])
+		firstKey, secondKey := keys(eight, shift)
+		first, second := &c.quads[firstKey], &c.quads[secondKey]
+		strangers |= eight ^ (uint64(first.letters) | uint64(second.letters)<<32)
+		pending |= (uint64(first.bits)<<(second.length&63) | uint64(second.bits)) << (count & 63)
+		count += first.length + second.length
+		binary.LittleEndian.PutUint64(stream[end:end+8], pending)
+		end, pending, count = end+int(count/8), pending>>(count&56), count%8
+	}
+	binary.LittleEndian.PutUint64(stream[end:], pending|1<<count) // a one marks the end
+	return stream[:end+int(count/8)+1], strangers == 0
+}

@@ -45,7 +45,7 @@ func (s *splitter) next() ([]byte, error) {
 			continue
 		case end < len(text):
 			after = end + 1
-		case end == 0 || s.err != io.EOF:
+		case end == 0 || !errors.Is(s.err, io.EOF):
 			return nil, s.err
 		}
 		s.unread = text[after:]

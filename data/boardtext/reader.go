@@ -141,7 +141,7 @@ func (r *Reader) stop(err error) {
 	r.line.start.line++
 	if errors.Is(err, errLongLine) {
 		r.readErr = r.fault(r.line.start, "found a line of over %d bytes, expected a shorter one", MaxLine)
-	} else if err != io.EOF {
+	} else if !errors.Is(err, io.EOF) {
 		r.readErr = fmt.Errorf("reading %s: %w", r.name, err)
 	}
 }

@@ -39,14 +39,14 @@ var heads = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headSize
 func (in *intake) readFile(path string) error {
 	if info, err := os.Stat(path); path == stdinPath || err == nil && !info.Mode().IsRegular() {
 		pipe := openPipe(in.ctx, path)
-		defer pipe.Close()
+		defer func() { _ = pipe.Close() }()
 		return in.readStream(path, pipe, nil)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return openError(path, err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	return in.readStream(path, file, file)
 }
 
@@ -63,7 +63,7 @@ func openPipe(ctx context.Context, path string) io.ReadCloser {
 				writer.CloseWithError(openError(path, err))
 				return
 			}
-			defer file.Close()
+			defer func() { _ = file.Close() }()
 		}
 		_, err = io.Copy(writer, file)
 		writer.CloseWithError(err)

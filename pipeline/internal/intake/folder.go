@@ -194,7 +194,7 @@ func (in *intake) fileHoldsBoard(path string) bool {
 	if err != nil {
 		return false
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	return in.holdsBoard(path, io.LimitReader(file, searchBytes), file)
 }
 

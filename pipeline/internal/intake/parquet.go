@@ -19,8 +19,8 @@ func (in *intake) readPipedParquet(name string, stream io.Reader) error {
 	if err != nil {
 		return readError(name, err)
 	}
-	defer os.Remove(file.Name())
-	defer file.Close()
+	defer func() { _ = os.Remove(file.Name()) }()
+	defer func() { _ = file.Close() }()
 	if _, err := io.Copy(file, stream); err != nil {
 		return readError(name, err)
 	}

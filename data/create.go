@@ -122,7 +122,7 @@ func (c *creation) continueRun(ctx context.Context, stored *storedManifest) erro
 		if digest, err := digestOf(c.boards, func(*Row) error { return nil }); err != nil {
 			return err
 		} else if digest != stored.BoardsSHA256 {
-			return c.refuse("the boards of --from have changed")
+			return c.refuse(cmp.Or(flagDifferences(&stored.Manifest, &c.want.Manifest), "the boards of --from have changed"))
 		}
 	}
 	if stored.From != nil || c.want.N <= stored.N {

@@ -52,21 +52,21 @@ func differenceOf(stored, want *Manifest) string {
 		return "its boards are generated, not read by --from"
 	case stored.Seed != want.Seed:
 		return fmt.Sprintf("its --seed is %d, not %d", stored.Seed, want.Seed)
-	case stored.From == nil && slices.Equal(stored.Settings, want.Settings):
+	case slices.Equal(stored.Settings, want.Settings):
 		return ""
 	}
-	var difference string
+	return cmp.Or(flagDifferences(stored, want), "its settings differ")
+}
+
+// flagDifferences lists the settings flags that were typed differently, whether or not they mean the same.
+func flagDifferences(stored, want *Manifest) string {
+	var differences []string
 	wanted := want.typedFlags()
 	for i, flag := range stored.typedFlags() {
-		if flag.text != wanted[i].text && (stored.From == nil || flag.text != "" && wanted[i].text != "") {
-			if difference != "" {
-				difference += ", and "
-			}
-			difference += fmt.Sprintf("its %s is %s, not %s", flag.name, cmp.Or(flag.text, "the default"), cmp.Or(wanted[i].text, "the default"))
+		if flag.text != wanted[i].text {
+			differences = append(differences,
+				fmt.Sprintf("its %s is %s, not %s", flag.name, cmp.Or(flag.text, "the default"), cmp.Or(wanted[i].text, "the default")))
 		}
 	}
-	if stored.From == nil {
-		return cmp.Or(difference, "its settings differ")
-	}
-	return difference
+	return strings.Join(differences, ", and ")
 }

@@ -108,12 +108,14 @@ func (j *job) fanOut(ctx context.Context, progress func(done, total int64)) erro
 	}
 	working := make(chan struct{})
 	if progress != nil {
-		report := func() error {
-			progress(j.attempted(), j.survey.todo)
-			return nil
-		}
 		progress(0, j.survey.todo)
-		group.Go(func() error { return errors.Join(every(100*time.Millisecond, working, report), report()) })
+		group.Go(func() error {
+			defer func() { progress(j.attempted(), j.survey.todo) }()
+			return every(100*time.Millisecond, working, func() error {
+				progress(j.attempted(), j.survey.todo)
+				return nil
+			})
+		})
 	}
 	group.Go(func() error { return j.source(ctx) })
 	var workers sync.WaitGroup

@@ -52,7 +52,7 @@ func (d *Display) Update(done, total int64) {
 
 // draw words the rate itself: the bar's own is a recent average, which swings wildly with slow boards.
 func (d *Display) draw(done, total int64, elapsed time.Duration) {
-	room := d.columns - len(" 100% ||   ") - 1
+	room := d.columns - len(" 100% ||   ^C") - 1 // a line that wraps cannot be cleared
 	textWidth := min(len(status(total-1, total, 1000*time.Hour))+4, room-shortestBar)
 	if textWidth < 0 {
 		return

@@ -45,6 +45,14 @@ done:
 	MOVQ AX, union+48(FP)
 	RET
 
+// EXTEND leaves one vector of a child in Y0, from two planes of the parent and the two of a cell.
+#define EXTEND(parent, cell, planeBytes) \
+	VMOVDQU (parent), Y0                 \
+	VMOVDQU (parent)(planeBytes*1), Y1   \
+	VPAND   (cell), Y0, Y0               \
+	VPAND   (cell)(planeBytes*1), Y1, Y1 \
+	VPOR    Y1, Y0, Y0
+
 // func extendAVX2(child, parent, cell []uint64)
 TEXT ·extendAVX2(SB), NOSPLIT, $0-72
 	MOVQ child_base+0(FP), DI
@@ -60,11 +68,7 @@ plane:
 	MOVQ R9, BX
 
 vector:
-	VMOVDQU (SI), Y0
-	VMOVDQU (SI)(DX*1), Y1
-	VPAND   (BX), Y0, Y0
-	VPAND   (BX)(DX*1), Y1, Y1
-	VPOR    Y1, Y0, Y0
+	EXTEND(SI, BX, DX)
 	VMOVDQU Y0, (DI)
 	ADDQ    $32, SI
 	ADDQ    $32, DI
@@ -123,11 +127,7 @@ cell:
 	VPXOR   Y3, Y3, Y3      // this cell's count, in bytes
 
 vector:
-	VMOVDQU (SI), Y0
-	VMOVDQU (SI)(DX*1), Y1
-	VPAND   (BX), Y0, Y0
-	VPAND   (BX)(DX*1), Y1, Y1
-	VPOR    Y1, Y0, Y0
+	EXTEND(SI, BX, DX)
 	BYTE_COUNTS(Y0, Y1, Y7, Y6)
 	VPADDB  Y0, Y3, Y3
 	ADDQ    $32, SI

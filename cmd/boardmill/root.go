@@ -60,10 +60,13 @@ func (a *app) rootCommand() *cobra.Command {
 		a.solveCommand(),
 		a.genCommand(),
 		a.statsCommand(),
+		a.reportCommand(),
 		a.showCommand(),
 		a.verifyCommand(),
 		a.exportCommand(),
 		a.censusCommand(),
+		a.benchCommand(),
+		a.benchPointCommand(),
 		a.submitCommand(),
 	)
 	return root

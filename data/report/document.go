@@ -1,0 +1,100 @@
+package report
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/boardmill/boardmill/data/report/internal/picture"
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+)
+
+//go:embed style.css
+var style string
+
+// document lays the page out. It avoids html/template, whose reflection makes the linker keep every method in the program.
+func (p *page) document() g.Node {
+	run := p.run
+	return h.Doctype(h.HTML(h.Lang("en"),
+		h.Head(
+			h.Meta(h.Charset("utf-8")),
+			h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
+			h.Link(h.Rel("icon"), h.Href("data:,")), // or browsers ask for one
+			h.TitleEl(text(fmt.Sprintf("%s: %s report", run.Dir, run.Manifest.Puzzle))),
+			h.StyleEl(g.Raw(style)),
+		),
+		h.Body(
+			h.Header(
+				h.H1(h.Small(text(fmt.Sprintf("boardmill report: %s of %s boards", p.answer, run.Manifest.Puzzle))), text(run.Dir)),
+				g.Map(p.warnings(), func(warning string) g.Node { return h.P(h.Class("warning"), text(warning)) }),
+				h.Dl(g.Map(p.headlines(), func(l headline) g.Node { return h.Div(h.Dt(text(l.label)), h.Dd(text(l.value)), h.Dd(text(l.detail))) })),
+				h.Pre(h.Title("The command that reproduces this run"), text(run.Manifest.Command(run.Dir))),
+			),
+			h.Main(
+				section("Across the "+p.kind()+"s", gallery(p.sweepCharts)),
+				section("Distribution", gallery(p.distributionCharts), p.panelGrid()),
+				section("Solve times and timeouts", p.untimedNote(), gallery(p.effortCharts)),
+				section("Boards that stand out", p.boardGrid()),
+				section("Figures by "+p.kind(), p.figureTable()),
+			),
+		),
+	))
+}
+
+// text is escaped. A file's name may be in any encoding, and the page must stay UTF-8.
+func text(content string) g.Node { return g.Text(strings.ToValidUTF8(content, "\ufffd")) }
+
+func note(content ...g.Node) g.Node { return h.P(h.Class("note"), g.Group(content)) }
+
+// section is left out if it has no content.
+func section(title string, content ...g.Node) g.Node {
+	return g.If(slices.ContainsFunc(content, func(n g.Node) bool { return n != nil }), h.Section(h.H2(text(title)), g.Group(content)))
+}
+
+func gallery(charts []chart) g.Node {
+	return g.If(len(charts) > 0, h.Div(h.Class("charts"), g.Map(charts, func(c chart) g.Node {
+		return h.Figure(h.Class("chart"), g.Raw(c.drawing), h.FigCaption(h.B(text(c.title+".")), text(" "+c.caption)))
+	})))
+}
+
+func (p *page) panelGrid() g.Node {
+	return g.If(len(p.panelCharts) > 0, g.Group{
+		h.Div(h.Class("panels"), g.Map(p.panelCharts, func(c chart) g.Node {
+			return h.Figure(h.FigCaption(h.B(text(c.title)), text(" "+c.caption)), g.Raw(c.drawing))
+		})),
+		note(text(p.panelCaption)),
+	})
+}
+
+func (p *page) untimedNote() g.Node {
+	return g.If(slices.ContainsFunc(p.samples, func(one *sample) bool { return one.setting.JudgeSize() }),
+		note(text("Boards of the judge's size take microseconds at most. They are not timed, and never time out.")))
+}
+
+func (p *page) boardGrid() g.Node {
+	return g.If(len(p.boards) > 0, g.Group{
+		h.Div(h.Class("boards"), g.Map(p.boards, func(e exhibit) g.Node {
+			return h.Figure(g.Raw(e.drawing), h.FigCaption(h.B(text(e.title)), text(e.caption), h.Br(), text(fmt.Sprintf("id %d: %s", e.id, e.origin))))
+		})),
+		note(g.Map(picture.Legend(p.run.Manifest.Puzzle), func(key picture.Key) g.Node {
+			return g.Group{h.Span(h.I(h.Style("background:"+key.Colour)), text(key.Meaning)), text(" ")}
+		}), h.Code(text("boardmill show "+shellescape.Quote(p.run.Dir)+" ID")), text(" draws any board.")),
+	})
+}
+
+func (p *page) figureTable() g.Node {
+	t := p.table()
+	line := func(cell func(...g.Node) g.Node, cells []string) g.Node {
+		return h.Tr(g.Map(cells, func(content string) g.Node { return cell(text(content)) }))
+	}
+	return g.If(len(t.rows) > 0, g.Group{
+		g.If(len(t.rows) < len(p.samples), note(text(fmt.Sprintf("%d of the %d %ss, evenly spaced; boardmill stats lists them all.", len(t.rows), len(p.samples), p.kind())))),
+		h.Div(h.Class("table"), h.TabIndex("0"), h.Table(
+			h.THead(line(h.Th, t.headings)),
+			h.TBody(g.Map(t.rows, func(cells []string) g.Node { return line(h.Td, cells) })),
+		)),
+	})
+}

@@ -1,0 +1,175 @@
+package figure
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+)
+
+// Unit says how the numbers of an axis are written.
+type Unit int
+
+// The units.
+const (
+	Plain Unit = iota
+	Percent
+	Microseconds
+)
+
+// Axis turns values into coordinates. Charts take coordinates, so they can show values past float64.
+type Axis struct {
+	Label string
+	Unit  Unit
+	Log   bool     // the coordinate is log10(1 + value), which has a place for 0
+	Whole bool     // no tick falls between whole numbers
+	Names []string // of categories, at the coordinates 0, 1, 2 and so on
+}
+
+// At returns the coordinate of a value, or NaN for nil. Values below 0 count as 0.
+func (a Axis) At(value *big.Float) float64 {
+	switch {
+	case value == nil:
+		return math.NaN()
+	case value.Sign() <= 0:
+		return 0
+	case !a.Log:
+		coordinate, _ := value.Float64()
+		return coordinate
+	}
+	var mantissa big.Float
+	exponent := new(big.Float).Add(value, big.NewFloat(1)).MantExp(&mantissa)
+	fraction, _ := mantissa.Float64()
+	return math.Log10(fraction) + float64(exponent)*math.Log10(2)
+}
+
+// format writes the value at a coordinate in about three digits.
+func (a Axis) format(coordinate float64) string {
+	const hugeExponent = 15
+	switch {
+	case a.Log && coordinate > hugeExponent:
+		exponent := math.Floor(coordinate + 1e-9)
+		return scientific(math.Pow(10, coordinate-exponent), int(exponent), 3)
+	case a.Log:
+		return a.Unit.Format(math.Pow(10, coordinate)-1, 3)
+	}
+	return a.Unit.Format(coordinate, 3)
+}
+
+// Format writes a value with at most that many significant digits, or as a whole number.
+func (u Unit) Format(value float64, digits int) string {
+	switch {
+	case u == Percent:
+		return Plain.Format(value, digits) + "%"
+	case u == Microseconds && value >= 1e6:
+		return Plain.Format(value/1e6, digits) + " s"
+	case u == Microseconds && value >= 1e3:
+		return Plain.Format(value/1e3, digits) + " ms"
+	case u == Microseconds:
+		return Plain.Format(value, digits) + " µs"
+	case value >= 1e6:
+		exponent := math.Floor(math.Log10(value) + 1e-9)
+		return scientific(value/math.Pow(10, exponent), int(exponent), digits)
+	case value >= math.Pow10(digits):
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+func scientific(mantissa float64, exponent, digits int) string {
+	power := "10" + strings.Map(func(digit rune) rune { return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[digit-'0'] }, strconv.Itoa(exponent))
+	if factor := Plain.Format(mantissa, digits); factor != "1" {
+		return factor + "×" + power
+	}
+	return power
+}
+
+// roundStep returns the least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least least.
+func roundStep(least float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(least)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= least {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+// ticks returns at most about room ticks, and fewer where their labels are long.
+func (a Axis) ticks(low, high float64, room int) (ticks []plot.Tick) {
+	const usualLength = 4
+	for count := room; ; count-- {
+		switch {
+		case a.Names != nil:
+			ticks = a.nameTicks(count)
+		case a.Log:
+			ticks = a.logTicks(low, high, count)
+		default:
+			ticks = a.linearTicks(low, high, count)
+		}
+		longest := 0
+		for _, tick := range ticks {
+			longest = max(longest, len([]rune(tick.Label)))
+		}
+		if count <= 2 || len(ticks)*(longest+2) <= (room+1)*(usualLength+2) {
+			return ticks
+		}
+	}
+}
+
+func (a Axis) nameTicks(count int) (ticks []plot.Tick) {
+	const longest = 12
+	for i := 0; i < len(a.Names); i += (len(a.Names) + count) / (count + 1) {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: shorten(a.Names[i], longest)})
+	}
+	return ticks
+}
+
+func shorten(name string, longest int) string {
+	if letters := []rune(name); len(letters) > longest {
+		return string(letters[:longest-1]) + "…"
+	}
+	return name
+}
+
+func (a Axis) linearTicks(low, high float64, count int) (ticks []plot.Tick) {
+	step := roundStep(max((high-low)/float64(count), high*1e-9))
+	if a.Whole {
+		step = max(1, step)
+	}
+	for i := max(0, math.Ceil(low/step)); i*step <= high; i++ {
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: a.Unit.Format(i*step, 10)})
+	}
+	return ticks
+}
+
+func (a Axis) logTicks(low, high float64, count int) (ticks []plot.Tick) {
+	if high-low < 1 && high < 300 { // too narrow to hold two round values
+		ticks = a.linearTicks(math.Pow(10, low)-1, math.Pow(10, high)-1, count)
+		for i := range ticks {
+			ticks[i].Value = math.Log10(1 + ticks[i].Value)
+		}
+		return ticks
+	}
+	factors, step := []float64{1}, max(1, math.Ceil((high-low)/float64(count)))
+	if (high-low)*3 <= float64(count) {
+		factors = []float64{1, 2, 5}
+	} else if (high-low)*2 <= float64(count) {
+		factors = []float64{1, 3}
+	}
+	if low <= 0 {
+		ticks = append(ticks, plot.Tick{Label: "0"})
+	}
+	for exponent := max(0, math.Floor(low/step)*step); exponent <= high; exponent += step {
+		for _, factor := range factors {
+			at := exponent + math.Log10(factor+math.Pow(10, -exponent))
+			if crowdsZero := low <= 0 && at < 0.6*(high-low)/float64(count); low <= at && at <= high && !crowdsZero {
+				ticks = append(ticks, plot.Tick{Value: at, Label: a.format(at + 1e-12)})
+			}
+		}
+	}
+	return ticks
+}

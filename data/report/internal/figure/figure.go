@@ -1,0 +1,132 @@
+// Package figure draws the report's kinds of chart with gonum/plot, as SVG that stands alone or inside a page.
+package figure
+
+import (
+	"fmt"
+	"html"
+	"image/color"
+	"math"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// A chart is small beside its type, so that it stays legible on a phone or in one column of a paper.
+const (
+	fullWidth, fullHeight   = 400, 270
+	panelWidth, panelHeight = 200, 140
+	typeSize                = 12
+)
+
+var (
+	ink    = color.RGBA{0x22, 0x28, 0x31, 0xff}
+	rule   = color.RGBA{0xe4, 0xe7, 0xeb, 0xff}
+	blue   = color.RGBA{0x3b, 0x6e, 0xa8, 0xff}
+	orange = color.RGBA{0xd5, 0x5e, 0x00, 0xff}
+)
+
+// ramp runs from dark violet at 0 to yellow at 1, through five colours of the viridis map.
+// Its lightness rises all the way, so it survives grey print and colour blindness.
+func ramp(share float64) color.RGBA {
+	stops := [][3]float64{{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}
+	position := share * float64(len(stops)-1)
+	i := min(int(position), len(stops)-2)
+	channel := func(c int) uint8 {
+		return uint8(math.Round(stops[i][c] + (position-float64(i))*(stops[i+1][c]-stops[i][c])))
+	}
+	return color.RGBA{channel(0), channel(1), channel(2), 0xff}
+}
+
+func pale(c color.RGBA) color.Color { return color.NRGBA{c.R, c.G, c.B, 0x48} }
+
+// typeStyle has the metrics of Arial and Helvetica, so that a browser's text fits the layout.
+func typeStyle(x text.XAlignment, y text.YAlignment) text.Style {
+	return text.Style{
+		Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: typeSize},
+		XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler,
+	}
+}
+
+// newPlot takes the number of ticks that each axis has room for.
+func newPlot(x, y Axis, xTicks, yTicks int) *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor = nil
+	setUp := func(axis *plot.Axis, from Axis, ticks int) {
+		axis.Label.Text, axis.Label.Padding, axis.Padding = from.Label, 5, 0
+		axis.Label.TextStyle = typeStyle(text.XCenter, text.YBottom)
+		axis.Tick.Label = typeStyle(axis.Tick.Label.XAlign, axis.Tick.Label.YAlign)
+		axis.Tick.Length, axis.Color, axis.Tick.Color = 4, ink, ink
+		axis.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return from.ticks(low, high, ticks) })
+	}
+	setUp(&p.X, x, xTicks)
+	setUp(&p.Y, y, yTicks)
+	return p
+}
+
+func addRules(p *plot.Plot) {
+	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: rule, Width: 0.6}})
+}
+
+// painter is a plot.Plotter made of a function.
+type painter func(c draw.Canvas, x, y func(float64) vg.Length)
+
+func (f painter) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	f(c, x, y)
+}
+
+// box adds a rectangle to a path. Many in one path keep the file small.
+func box(path *vg.Path, left, bottom, right, top vg.Length) {
+	*path = append(*path, vg.Rectangle{Min: vg.Point{X: left, Y: bottom}, Max: vg.Point{X: right, Y: top}}.Path()...)
+}
+
+// key is an entry of a legend. One without a mark is a heading.
+type key struct {
+	label string
+	mark  func(c draw.Canvas, at vg.Point)
+}
+
+// legend draws keys in lines along the top of a canvas, where they cover no data, and returns the rest of it.
+func legend(c draw.Canvas, keys []key) draw.Canvas {
+	const markWidth, gap, lineHeight = 14, 12, typeSize + 5
+	if len(keys) == 0 {
+		return c
+	}
+	style := typeStyle(text.XLeft, text.YCenter)
+	at := vg.Point{X: c.Min.X, Y: c.Max.Y - typeSize/2}
+	for _, k := range keys {
+		if at.X > c.Min.X && at.X+markWidth+style.Width(k.label) > c.Max.X {
+			at = vg.Point{X: c.Min.X, Y: at.Y - lineHeight}
+		}
+		if k.mark != nil {
+			k.mark(c, at.Add(vg.Point{X: 5, Y: -1}))
+			at.X += markWidth
+		}
+		c.FillText(style, at, k.label)
+		at.X += style.Width(k.label) + gap
+	}
+	c.Max.Y = at.Y - lineHeight
+	return c
+}
+
+// render returns an svg element that takes its size from the page.
+func render(description string, width, height vg.Length, paint func(draw.Canvas)) string {
+	canvas := vgsvg.New(width, height)
+	paint(draw.Crop(draw.New(canvas), 3, -4, 4, -4))
+	var document strings.Builder
+	_, _ = canvas.WriteTo(&document) // a Builder cannot fail
+	drawing := document.String()
+	drawing = drawing[strings.Index(drawing, "<g "):]
+	// The library repeats the font on every label, and names no fallback.
+	drawing = strings.NewReplacer(
+		"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;", "", "\n\t", " ", "\n", "",
+	).Replace(drawing)
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %v %v" role="img" aria-label="%s" font-family="Helvetica,Arial,Liberation Sans,sans-serif">%s`,
+		width, height, html.EscapeString(description), drawing)
+}

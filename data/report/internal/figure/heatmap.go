@@ -1,0 +1,117 @@
+package figure
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const shades = 64
+
+// Tile is one square of a heat map.
+type Tile struct {
+	Column, Row int
+	Z           float64 // NaN where there is no mean
+	Unsolved    bool    // some boards are left out of it
+}
+
+// HeatMap shows a mean against two flags, whose axes have Names.
+type HeatMap struct {
+	X, Y, Z Axis
+	Tiles   []Tile
+}
+
+// SVG draws the map, with a colour bar, and with the values in it where they fit.
+func (h HeatMap) SVG() string {
+	low, high := math.Inf(1), 0.0
+	for _, tile := range h.Tiles {
+		if !math.IsNaN(tile.Z) {
+			low, high = min(low, tile.Z), max(high, tile.Z)
+		}
+	}
+	low = min(low, high)
+	if high-low <= 1e-5*high {
+		high += max(1, 0.1*high)
+	}
+	p := newPlot(h.X, h.Y, 7, 12)
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(h.X.Names))-0.5, -0.5, float64(len(h.Y.Names))-0.5
+	p.Add(h.tiles(func(z float64) int { return min(shades-1, int(shades*(z-low)/(high-low))) }))
+	ticks := h.Z.ticks(low, high, 6)
+	return render("Heat map of "+h.Z.Label+" against "+h.X.Label+" and "+h.Y.Label, fullWidth, fullHeight, func(c draw.Canvas) {
+		const barRoom = 28
+		var labels vg.Length
+		for _, tick := range ticks {
+			labels = max(labels, typeStyle(text.XLeft, text.YCenter).Width(tick.Label))
+		}
+		c = draw.Crop(legend(c, []key{{label: h.Z.Label}}), 0, -barRoom-labels, 0, 0)
+		p.Draw(c)
+		colourBar(p.DataCanvas(c), ticks, low, high)
+	})
+}
+
+func shade(i int) color.Color { return ramp(float64(i) / (shades - 1)) }
+
+func (h HeatMap) tiles(shadeOf func(float64) int) painter {
+	return func(c draw.Canvas, x, y func(float64) vg.Length) {
+		const overlap = 0.3 // hides the seams that smoothing leaves
+		width, height := x(1)-x(0), y(1)-y(0)
+		centre := func(t Tile) vg.Point { return vg.Point{X: x(float64(t.Column)), Y: y(float64(t.Row))} }
+		style := typeStyle(text.XCenter, text.YCenter)
+		style.Font.Size--
+		labelled := height > typeSize+2
+		var paths [shades]vg.Path
+		var flags vg.Path
+		for _, t := range h.Tiles {
+			at := centre(t)
+			if !math.IsNaN(t.Z) {
+				box(&paths[shadeOf(t.Z)], at.X-width/2, at.Y-height/2, at.X+width/2+overlap, at.Y+height/2+overlap)
+				labelled = labelled && style.Width(h.Z.format(t.Z))+3 < width
+			}
+			if t.Unsolved {
+				corner, side := at.Add(vg.Point{X: width / 2, Y: height / 2}), min(10, width*0.6, height*0.6)
+				flags.Move(corner)
+				flags.Line(corner.Sub(vg.Point{X: side}))
+				flags.Line(corner.Sub(vg.Point{Y: side}))
+				flags.Close()
+			}
+		}
+		for i, path := range paths {
+			if path != nil {
+				c.SetColor(shade(i))
+				c.Fill(path)
+			}
+		}
+		if flags != nil {
+			c.SetColor(orange)
+			c.Fill(flags)
+		}
+		for _, t := range h.Tiles {
+			if labelled && !math.IsNaN(t.Z) {
+				if style.Color = color.White; shadeOf(t.Z) >= shades*9/16 {
+					style.Color = ink
+				}
+				c.FillText(style, centre(t), h.Z.format(t.Z))
+			}
+		}
+	}
+}
+
+// colourBar draws the scale to the right of a canvas.
+func colourBar(c draw.Canvas, ticks []plot.Tick, low, high float64) {
+	left, right := c.Max.X+10, c.Max.X+20
+	for i := range shades {
+		var path vg.Path
+		box(&path, left, c.Y(float64(i)/shades), right, c.Y(min(1, (float64(i)+1.5)/shades)))
+		c.SetColor(shade(i))
+		c.Fill(path)
+	}
+	for _, tick := range ticks {
+		at := c.Y((tick.Value - low) / (high - low))
+		c.StrokeLine2(draw.LineStyle{Color: ink, Width: 0.5}, right, at, right+3, at)
+		c.FillText(typeStyle(text.XLeft, text.YCenter), vg.Point{X: right + 6, Y: at}, tick.Label)
+	}
+}

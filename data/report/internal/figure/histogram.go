@@ -1,0 +1,125 @@
+package figure
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Mass is a weight at a coordinate.
+type Mass struct{ At, Weight float64 }
+
+// Histogram shows how boards are spread over whole numbers.
+type Histogram struct {
+	X         Axis
+	Low, High float64 // the coordinates to cover
+	Solved    []Mass
+	TimedOut  []Mass // stacked on Solved
+	Census    []Mass // the exact distribution, whose weights add up to 1
+	Panel     bool   // one of many small charts, with no legend
+}
+
+// SVG draws the histogram.
+func (h Histogram) SVG() string {
+	h.X.Whole = true
+	y, width, height := Axis{Label: "share of boards", Unit: Percent}, vg.Length(fullWidth), vg.Length(fullHeight)
+	description, bars, xTicks, yTicks := "Histogram of "+h.X.Label, 64.0, 8, 6
+	if h.Panel {
+		h.X.Label, y.Label, width, height, bars, xTicks, yTicks = "", "", panelWidth, panelHeight, 40, 4, 4
+	}
+	bins := h.binning(bars)
+	total := weightOf(h.Solved) + weightOf(h.TimedOut)
+	solved, all := bins.percentages(h.Solved, total), bins.percentages(slices.Concat(h.Solved, h.TimedOut), total)
+	census := bins.percentages(h.Census, 1)
+
+	p := newPlot(h.X, y, xTicks, yTicks)
+	addRules(p)
+	var keys []key
+	if len(h.TimedOut) > 0 {
+		p.Add(bins.bars(all, orange))
+		keys = []key{{"solved", swatch(blue)}, {"timed out", swatch(orange)}}
+	}
+	p.Add(bins.bars(solved, blue))
+	if h.Census != nil {
+		outline := &plotter.Line{StepStyle: plotter.PostStep, LineStyle: draw.LineStyle{Color: orange, Width: 1.4}}
+		for i := range bins.count + 1 {
+			outline.XYs = append(outline.XYs, plotter.XY{X: bins.edge(i), Y: census[min(i, bins.count-1)]})
+		}
+		p.Add(outline)
+		keys = []key{{"this run", swatch(blue)}, {"census of all boards", func(c draw.Canvas, at vg.Point) {
+			c.StrokeLine2(outline.LineStyle, at.X-6, at.Y, at.X+6, at.Y)
+		}}}
+	}
+	margin := max(0.02*float64(bins.count), float64(8-bins.count)/2) * bins.step
+	p.X.Min, p.X.Max = bins.start-margin, bins.edge(bins.count)+margin
+	p.Y.Min, p.Y.Max = 0, 1.06*max(slices.Max(all), slices.Max(census))
+	if h.Panel {
+		keys = nil
+	}
+	return render(description, width, height, func(c draw.Canvas) { p.Draw(legend(c, keys)) })
+}
+
+func swatch(fill color.Color) func(draw.Canvas, vg.Point) {
+	return func(c draw.Canvas, at vg.Point) {
+		c.DrawGlyphNoClip(draw.GlyphStyle{Color: fill, Radius: 5, Shape: draw.BoxGlyph{}}, at)
+	}
+}
+
+func weightOf(masses []Mass) (total float64) {
+	for _, mass := range masses {
+		total += mass.Weight
+	}
+	return total
+}
+
+type binning struct {
+	start, step float64
+	count       int
+}
+
+// binning gives each bar of a linear axis equally many whole numbers, or the bars would look like a comb.
+func (h Histogram) binning(most float64) binning {
+	var b binning
+	if h.X.Log {
+		b.step = max((h.High-h.Low)/most*1.5, 0.01)
+		b.start = h.Low - b.step/2
+	} else {
+		b.step = max(1, roundStep(max((h.High-h.Low+1)/most, h.High*1e-5)))
+		b.start = math.Floor(h.Low/b.step)*b.step - 0.5
+	}
+	b.count = int((h.High-b.start)/b.step) + 1
+	return b
+}
+
+func (b binning) edge(i int) float64 { return b.start + float64(i)*b.step }
+
+func (b binning) percentages(masses []Mass, total float64) []float64 {
+	heights := make([]float64, b.count)
+	for _, mass := range masses {
+		// The census reaches further than any sample.
+		if i := math.Floor((mass.At - b.start) / b.step); 0 <= i && i < float64(b.count) {
+			heights[int(i)] += 100 * mass.Weight / total
+		}
+	}
+	return heights
+}
+
+func (b binning) bars(heights []float64, fill color.Color) painter {
+	const thinnest = 0.7 // so that a rare answer still shows
+	return func(c draw.Canvas, x, y func(float64) vg.Length) {
+		var path vg.Path
+		for i, height := range heights {
+			if height > 0 {
+				box(&path, x(b.edge(i)+0.06*b.step), y(0), x(b.edge(i+1)-0.06*b.step), max(y(height), y(0)+thinnest))
+			}
+		}
+		if path != nil {
+			c.SetColor(fill)
+			c.Fill(path)
+		}
+	}
+}

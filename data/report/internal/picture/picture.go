@@ -1,0 +1,150 @@
+// Package picture draws boards for a web page: small ones as SVG with their letters, and large ones as PNG.
+package picture
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"slices"
+	"strings"
+
+	"github.com/boardmill/boardmill/solver"
+)
+
+// MaxSide is the most rows and columns that are drawn. Past it, a cell would be smaller than a pixel.
+const MaxSide = 256
+
+const (
+	maxLetteredSide = 20
+	cell            = 10 // units a side
+)
+
+// The colours of cells.
+const (
+	pale = iota
+	blue
+	orange
+	dark
+)
+
+var palette = [...]color.RGBA{pale: {0xdc, 0xeb, 0xf7, 0xff}, blue: {0x2b, 0x5c, 0x94, 0xff}, orange: {0xf0, 0xa0, 0x5a, 0xff}, dark: {0x3a, 0x41, 0x4b, 0xff}}
+
+// Key says what a colour means.
+type Key struct{ Colour, Meaning string }
+
+// Legend explains the pictures of a puzzle.
+func Legend(puzzle solver.Puzzle) []Key {
+	if puzzle == solver.CCTV {
+		return []Key{{hex(blue), "camera, with its type and rays"}, {hex(pale), "seen"}, {hex(orange), "blind spot"}, {hex(dark), "wall"}}
+	}
+	return []Key{{hex(blue), "S"}, {hex(pale), "Y"}, {hex(orange), "one group, where it is quick to find"}}
+}
+
+// steps are the ways U, R, D and L.
+var steps = [4]image.Point{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}
+
+func isLarge(board solver.Grid) bool { return max(board.Height, board.Width) > maxLetteredSide }
+
+// CCTV draws a valid board with the rays of its cameras, which have a facing each.
+func CCTV(board solver.Grid, facings []byte) string {
+	colours := make([]uint8, len(board.Cells))
+	for i, c := range board.Cells {
+		colours[i] = [...]uint8{orange, blue, blue, blue, blue, blue, dark}[c-'0']
+	}
+	var rays, letters strings.Builder
+	bounds := image.Rect(0, 0, board.Width, board.Height)
+	for i, c := range board.Cells {
+		if colours[i] != blue || len(facings) == 0 {
+			continue
+		}
+		camera, facing := image.Pt(i%board.Width, i/board.Width), max(0, strings.IndexByte("URDL", facings[0]))
+		facings = facings[1:]
+		for _, look := range [...][]int{{0}, {0, 2}, {0, 1}, {3, 0, 1}, {0, 1, 2, 3}}[c-'1'] {
+			step, length := steps[(look+facing)%4], 0
+			for at := camera.Add(step); at.In(bounds) && colours[at.Y*board.Width+at.X] != dark; at = at.Add(step) {
+				if seen := &colours[at.Y*board.Width+at.X]; *seen == orange {
+					*seen = pale
+				}
+				length++
+			}
+			if reach := step.Mul(length*cell + cell/2); !isLarge(board) {
+				fmt.Fprintf(&rays, "M%d %dl%d %d", camera.X*cell+cell/2, camera.Y*cell+cell/2, reach.X, reach.Y)
+			}
+		}
+	}
+	if isLarge(board) {
+		return bitmap(board, colours)
+	}
+	for i, c := range board.Cells {
+		if colours[i] == blue {
+			colours[i] = pale
+			fmt.Fprintf(&letters, `<circle cx="%d" cy="%d" r="3.8" fill="%s"/>%s`, i%board.Width*cell+cell/2, i/board.Width*cell+cell/2, hex(blue), letter(board, i, c, "#fff"))
+		}
+	}
+	return vector(board, colours, fmt.Sprintf(`<path d="%s" stroke="%s" stroke-width=".6"/>%s`, &rays, hex(blue), &letters))
+}
+
+// Princess draws a valid board, with an outline around the cells of a group.
+func Princess(board solver.Grid, group []int) string {
+	colours := make([]uint8, len(board.Cells))
+	for i, c := range board.Cells {
+		if c == 'S' {
+			colours[i] = blue
+		}
+	}
+	if isLarge(board) {
+		for _, i := range group {
+			colours[i] = orange
+		}
+		return bitmap(board, colours)
+	}
+	var letters, outline strings.Builder
+	for i, c := range board.Cells {
+		letters.WriteString(letter(board, i, c, [...]string{pale: "#525b68", blue: "#fff"}[colours[i]]))
+	}
+	for _, i := range group {
+		at := image.Pt(i%board.Width, i/board.Width)
+		for way, step := range steps {
+			if next := at.Add(step); next.X < 0 || next.X >= board.Width || !slices.Contains(group, next.Y*board.Width+next.X) {
+				along := steps[(way+1)%4]
+				from := at.Mul(cell).Add(image.Pt(1, 1).Add(step).Sub(along).Mul(cell / 2))
+				fmt.Fprintf(&outline, "M%d %dl%d %d", from.X, from.Y, along.X*cell, along.Y*cell)
+			}
+		}
+	}
+	return vector(board, colours, fmt.Sprintf(`%s<path d="%s" stroke="%s" stroke-width="1.4" stroke-linecap="round"/>`, &letters, &outline, hex(orange)))
+}
+
+func hex(colour uint8) string {
+	return fmt.Sprintf("#%02x%02x%02x", palette[colour].R, palette[colour].G, palette[colour].B)
+}
+
+func letter(board solver.Grid, i int, c byte, fill string) string {
+	return fmt.Sprintf(`<text x="%d" y="%d" fill="%s">%c</text>`, i%board.Width*cell+cell/2, i/board.Width*cell+cell/2+2, fill, c)
+}
+
+func vector(board solver.Grid, colours []uint8, overlay string) string {
+	var squares [len(palette)]strings.Builder
+	for i, colour := range colours {
+		fmt.Fprintf(&squares[colour], "M%d %dh%[3]dv%[3]dh-%[3]dz", i%board.Width*cell, i/board.Width*cell, cell)
+	}
+	var svg strings.Builder
+	fmt.Fprintf(&svg, `<svg viewBox="-1 -1 %d %d" role="img" aria-label="A board" font-size="5.5" text-anchor="middle">`, board.Width*cell+2, board.Height*cell+2)
+	for colour := range squares {
+		fmt.Fprintf(&svg, `<path d="%s" fill="%s" stroke="#fff" stroke-width=".4"/>`, &squares[colour], hex(uint8(colour)))
+	}
+	return svg.String() + overlay + "</svg>"
+}
+
+func bitmap(board solver.Grid, colours []uint8) string {
+	picture := &image.Paletted{Pix: colours, Stride: board.Width, Rect: image.Rect(0, 0, min(board.Width, MaxSide), min(board.Height, MaxSide))}
+	for _, colour := range palette {
+		picture.Palette = append(picture.Palette, colour)
+	}
+	var file bytes.Buffer
+	_ = png.Encode(&file, picture) // only an empty picture or a failing writer is refused
+	return `<img alt="A board" src="data:image/png;base64,` + base64.StdEncoding.EncodeToString(file.Bytes()) + `">`
+}

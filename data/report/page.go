@@ -1,0 +1,176 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/data/report/internal/figure"
+	"github.com/boardmill/boardmill/data/stats"
+	"github.com/dustin/go-humanize"
+)
+
+const maxTableRows = 1000
+
+// page is the content of a report.
+type page struct {
+	*study
+	sweepCharts, distributionCharts, effortCharts []chart
+	panelCharts                                   []chart
+	panelCaption                                  string
+	boards                                        []exhibit
+}
+
+type headline struct{ label, value, detail string }
+
+// chart is a drawing, as markup that holds no text of the user's, and plain text about it.
+type chart struct{ drawing, title, caption string }
+
+type table struct {
+	headings []string
+	rows     [][]string
+}
+
+func compose(ctx context.Context, run *data.Run) (*page, error) {
+	s, err := newStudy(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	if s.census, err = takeCensuses(ctx, slices.Concat(s.panelSamples(), s.samples)); err != nil {
+		return nil, err
+	}
+	p := &page{study: s, distributionCharts: s.distribution(), effortCharts: s.effortHistograms()}
+	p.sweepCharts = append(s.trends(s.meanAnswer()), s.heatMaps(s.meanAnswer(), maxHeatMaps)...)
+	p.panelCharts, p.panelCaption = s.panels()
+	for _, m := range s.effortMeasures() {
+		if len(s.flags) == 2 && !s.isImported() {
+			p.effortCharts = append(p.effortCharts, s.heatMaps(m, 1)...)
+		} else {
+			p.effortCharts = append(p.effortCharts, s.trends(m)...)
+		}
+	}
+	p.boards, err = s.exhibits(ctx)
+	return p, err
+}
+
+func (s *study) warnings() (warnings []string) {
+	all, planned := &s.all, s.run.Manifest.Planned()
+	if all.Boards < planned {
+		warnings = append(warnings, fmt.Sprintf("This run is unfinished or still running: %s of %s (%s) are stored.",
+			humanize.Comma(all.Boards), countOf(planned, "board"), share(all.Boards, planned)))
+	}
+	if all.Solved == all.Boards {
+		return warnings
+	}
+	var losses []string
+	if all.Timeout > 0 {
+		losses = append(losses, fmt.Sprintf("%s (%s) timed out", countOf(all.Timeout, "board"), share(all.Timeout, all.Boards)))
+	}
+	if all.Failed > 0 {
+		losses = append(losses, fmt.Sprintf("%s (%s) failed", countOf(all.Failed, "board"), share(all.Failed, all.Boards)))
+	}
+	warning := strings.Join(losses, " and ") + ". The figures leave unsolved boards out, and since those are the hard ones, the figures are biased."
+	if s.isCCTV() {
+		warning += fmt.Sprintf(" The bounds put the mean of all boards in %s.", boundsOf(all, decimalsOf(all)))
+	}
+	return append(warnings, warning)
+}
+
+func (s *study) headlines() []headline {
+	all := &s.all
+	if all.Boards == 0 {
+		return nil
+	}
+	headlines := []headline{
+		{"boards", humanize.Comma(all.Boards), "in " + countOf(int64(len(s.samples)), s.kind())},
+		{"solved", share(all.Solved, all.Boards), fmt.Sprintf("%s timed out, %s failed", humanize.Comma(all.Timeout), humanize.Comma(all.Failed))},
+	}
+	if all.Solved == 0 {
+		return headlines
+	}
+	interval := "of one board"
+	if all.Solved > 1 {
+		interval = fmt.Sprintf("± %s at 95%%, sd %s", all.Margin.Text(decimalsOf(all)), all.StdDev.Text(all.StdDev.Decimals()+1))
+	}
+	return append(headlines,
+		headline{"mean " + s.answer, all.Mean.Text(decimalsOf(all)), interval},
+		headline{"median", shortText(all.Percentile(50)), "from " + shortText(all.Percentile(0)) + " to " + shortText(all.Percentile(100))})
+}
+
+func (s *study) table() table {
+	var t table
+	samples := spaced(s.samples, maxTableRows)
+	t.rows = make([][]string, len(samples))
+	add := func(heading string, cell func(*sample) string) {
+		t.headings = append(t.headings, heading)
+		for i, one := range samples {
+			t.rows[i] = append(t.rows[i], cell(one))
+		}
+	}
+	for _, f := range s.flags {
+		add(f.name, func(one *sample) string { return f.text(&one.setting) })
+	}
+	add("boards", func(one *sample) string { return humanize.Comma(one.Boards) })
+	add("mean", func(one *sample) string { return one.Mean.Text(decimalsOf(one)) })
+	add("± 95%", func(one *sample) string { return one.Margin.Text(decimalsOf(one)) })
+	if s.all.Solved < s.all.Boards {
+		add("timed out", func(one *sample) string { return share(one.Timeout, one.Boards) })
+		add("failed", func(one *sample) string { return share(one.Failed, one.Boards) })
+		if s.isCCTV() {
+			add("mean of all", func(one *sample) string { return boundsOf(one, decimalsOf(one)) })
+		}
+	}
+	add("sd", func(one *sample) string { return one.StdDev.Text(2) })
+	for i, name := range []string{"min", "p25", "median", "p75", "max"} {
+		add(name, func(one *sample) string { return shortText(one.Percentile(25 * i)) })
+	}
+	if s.all.timed > 0 {
+		add("mean time", func(one *sample) string {
+			if one.timed == 0 {
+				return "-"
+			}
+			return figure.Microseconds.Format(float64(one.microseconds)/float64(one.timed), 3)
+		})
+	}
+	return t
+}
+
+func decimalsOf(s *sample) int { return max(1, s.Margin.Decimals()) }
+
+func boundsOf(s *sample, decimals int) string {
+	return s.MeanLowerBound.Text(decimals) + ".." + s.MeanUpperBound.Text(decimals)
+}
+
+// wholeText keeps every digit. BigComma uses up its argument.
+func wholeText(value *big.Int) string { return humanize.BigComma(new(big.Int).Set(value)) }
+
+func shortText(value *big.Int) string {
+	switch {
+	case value == nil:
+		return "-"
+	case value.Cmp(big.NewInt(1e9)) >= 0:
+		return stats.Real{Float: new(big.Float).SetInt(value)}.Text(0)
+	}
+	return wholeText(value)
+}
+
+func countOf(count int64, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(count) + " " + noun
+}
+
+// share rounds nothing to none or to all.
+func share(part, whole int64) string {
+	percent := 100 * float64(part) / float64(whole)
+	if part < whole && percent > 99.9 {
+		return ">99.9%"
+	}
+	return figure.Percent.Format(percent, 3)
+}
+
+func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

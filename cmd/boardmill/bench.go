@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/boardmill/boardmill/cmd/internal/scaling"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) benchCommand() *cobra.Command {
+	var config scaling.Config
+	var asJSON, benchstat bool
+	var profile string
+	cmd := &cobra.Command{
+		Use:   "bench PUZZLE",
+		Short: "Measure how the speed grows with the number of CPUs",
+		Long: `Run the same boards through the whole pipeline at each count of CPUs, and print the speed,
+the speed-up and where the time went. The runs go to the temporary folder, and are removed.`,
+		Example: `  boardmill bench cctv
+  boardmill bench cctv --size 64 --cameras 10% --walls 20% --cpus 1,4,16
+  boardmill bench princess -n 2e6 --benchstat > old.txt`,
+		Args:      puzzleFirst(arguments()),
+		ValidArgs: puzzleNames,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			signal.Ignore(syscall.SIGPIPE) // dying of it would leave the temporary folder behind
+			config.Run.Puzzle, config.Note = solver.Puzzle(args[0]), a.note
+			if benchstat {
+				config.Repeats = cmp.Or(config.Repeats, scaling.DefaultRepeats)
+			}
+			if config.Command, err = pointCommandLine(profile); err != nil {
+				return err
+			}
+			report, err := scaling.Measure(cmd.Context(), config)
+			if err != nil {
+				return err
+			}
+			switch {
+			case asJSON:
+				encoder := json.NewEncoder(a.stdout)
+				encoder.SetIndent("", "  ")
+				err = encoder.Encode(report)
+			case benchstat:
+				err = report.WriteBenchstat(a.stdout)
+			default:
+				err = report.WriteText(a.stdout, a.style().Width)
+			}
+			for _, warning := range report.Warnings {
+				a.note("Warning: " + warning)
+			}
+			return err
+		},
+	}
+	addBoardFlags(cmd, &config.Run)
+	addTimeoutFlag(cmd, &config.Run.Timeout)
+	flags := cmd.Flags()
+	flags.Lookup("boards").Usage = "boards per setting, such as 5000 or 1e6 (default: enough for about a second)"
+	flags.Lookup("timeout").Usage = "time for each board, such as 30s; 0 for no limit (default 1s, or 1m with -n)"
+	flags.Var(newValue(&config.CPUs, "LIST", parseCPUs), "cpus", "counts of CPUs, such as 1,2,4 (default: powers of two, and all available)")
+	flags.Var(newValue(&config.Repeats, "N", parseRepeats), "repeats", "timed passes at each count (default 6, or as few as 3 if they are long)")
+	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	flags.BoolVar(&benchstat, "benchstat", false, "print Go benchmark lines, for benchstat")
+	cmd.MarkFlagsMutuallyExclusive("json", "benchstat")
+	addProfileFlag(cmd, &profile)
+	flags.Lookup("cpuprofile").Usage = "write a CPU profile of the largest count to `FILE`, for go tool pprof"
+	return cmd
+}
+
+// benchPointCommand is the process that bench starts for each count of CPUs.
+// It outlasts a Ctrl-C, which reaches it too, so that bench alone decides how things end.
+func (a *app) benchPointCommand() *cobra.Command {
+	var profile string
+	cmd := &cobra.Command{
+		Use:    "bench-point",
+		Hidden: true,
+		Args:   arguments(),
+		RunE: func(*cobra.Command, []string) error {
+			return withCPUProfile(profile, func() error { return scaling.Serve(a.stdin, a.stdout) })
+		},
+	}
+	addProfileFlag(cmd, &profile)
+	return cmd
+}
+
+func pointCommandLine(profile string) (func(largest bool) []string, error) {
+	program, err := os.Executable()
+	return func(largest bool) []string {
+		if largest {
+			return []string{program, "bench-point", "--cpuprofile=" + profile}
+		}
+		return []string{program, "bench-point"}
+	}, err
+}
+
+func parseCPUs(text string) (counts []int, err error) {
+	const most = 4096 // the pipeline's limit on workers
+	for word := range strings.SplitSeq(text, ",") {
+		count, err := parsePositive(strings.TrimSpace(word))
+		if err != nil || count > most {
+			return nil, fmt.Errorf("a list such as 1,2,4, of counts from 1 to %d", most)
+		}
+		counts = append(counts, count)
+	}
+	return counts, nil
+}
+
+func parseRepeats(text string) (int, error) {
+	repeats, err := parsePositive(text)
+	if err != nil || repeats < 2 {
+		return 0, errors.New("a whole number from 2, as an interval needs two")
+	}
+	return repeats, nil
+}

@@ -1,0 +1,157 @@
+package scaling
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// model is a machine that obeys Amdahl's law, on a clock of its own.
+type model struct {
+	board    time.Duration
+	serial   float64
+	timeouts int64
+
+	clock time.Duration
+	calls []call
+}
+
+type call struct {
+	cpus       int
+	n          int64
+	timeStages bool
+}
+
+func (m *model) measure(t *testing.T, available int, counts []int, n int64, repeats int) *Report {
+	t.Helper()
+	e := experiment{counts: countsOf(counts, available), machine: Machine{CPUs: available}, settings: 1, note: func(string) {}}
+	e.run = func(cpus int, n int64, timeStages bool) (pass, error) {
+		work := m.board * time.Duration(n)
+		elapsed := time.Duration(float64(work) * (m.serial + (1-m.serial)/float64(min(int64(e.usable(cpus)), n))))
+		m.clock, m.calls = m.clock+elapsed, append(m.calls, call{cpus, n, timeStages})
+		result := pass{Elapsed: elapsed, CPUTime: work, Timeout: m.timeouts}
+		result.Stages.Serial = time.Duration(float64(work) * m.serial)
+		result.Stages.Solve, result.Stages.Write = work-result.Stages.Serial, work
+		return result, nil
+	}
+	report, err := e.measure(n, repeats)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func near(got, want float64) bool { return math.Abs(got-want) <= 1e-3*math.Abs(want) }
+
+func TestCounts(t *testing.T) {
+	for _, c := range []struct {
+		given     []int
+		available int
+		want      []int
+	}{{nil, 1, []int{1}}, {nil, 8, []int{1, 2, 4, 8}}, {nil, 6, []int{1, 2, 4, 6}}, {[]int{9, 2, 9}, 4, []int{2, 9}}} {
+		if got := countsOf(c.given, c.available); !slices.Equal(got, c.want) {
+			t.Errorf("countsOf(%v, %d) = %v, want %v", c.given, c.available, got, c.want)
+		}
+	}
+}
+
+func TestSizingSuitsAnyBoard(t *testing.T) {
+	for available, longest := range map[int]time.Duration{2: 23 * time.Second, 8: 60 * time.Second} {
+		for board := 100 * time.Nanosecond; board <= sizedTimeout; board *= 10 {
+			m := model{board: board}
+			report := m.measure(t, available, nil, 0, 0)
+			if m.clock < 10*time.Second || m.clock > longest || report.Boards < int64(available) {
+				t.Errorf("boards of %v on %d CPUs: %d of them, in %v", board, available, report.Boards, m.clock)
+			}
+		}
+	}
+}
+
+func TestPassesAreWarmedUpAndInterleaved(t *testing.T) {
+	m := model{board: time.Minute}
+	m.measure(t, 2, nil, 100, 4)
+	one, two := call{1, 100, false}, call{2, 100, false}
+	want := []call{{1, 25, false}, {2, 25, false}, one, two, two, one, one, two, two, one, {2, 100, true}}
+	if !slices.Equal(m.calls, want) {
+		t.Errorf("got %v, want %v", m.calls, want)
+	}
+}
+
+func TestReportRecoversTheModel(t *testing.T) {
+	m := model{board: time.Millisecond, serial: 0.02}
+	report := m.measure(t, 8, []int{2, 4, 8, 16}, 10_000, 0)
+	eight, speedup := report.Points[2], (0.02+0.98/2)/(0.02+0.98/8)
+	if !near(eight.BoardsPerSecond, 1000/(0.02+0.98/8)) || !near(eight.Speedup, speedup) || !near(eight.Efficiency, speedup/4) {
+		t.Errorf("got %+v", eight)
+	}
+	if fit := report.Fit; fit.Points != 3 || !near(fit.SerialFraction, 0.02) || !near(fit.Projection.Speedup, 1/(0.02+0.98/64)) {
+		t.Errorf("got %+v", fit)
+	}
+	if !near(report.Stages.SerialShare, 0.02) {
+		t.Errorf("got %+v", report.Stages)
+	}
+}
+
+func TestWarningsAndRefusalsToFit(t *testing.T) {
+	for _, c := range []struct {
+		model          model
+		counts         []int
+		n              int64
+		warning, noFit string
+	}{
+		{model{board: time.Second}, nil, 1000, "", ""},
+		{model{board: time.Second}, []int{1, 64}, 1000, "64 CPUs exceed the 2 available", "two counts"},
+		{model{board: time.Second, timeouts: 3}, nil, 1000, "3 of 1000 boards timed out", "timeouts"},
+		{model{board: time.Second}, nil, 1, "so few boards", "fewer boards"},
+		{model{board: time.Microsecond}, nil, 1000, "a pass took under", ""},
+		{model{board: time.Second, serial: 0.5}, nil, 1000, "only 67% of the CPU time", ""},
+	} {
+		report := c.model.measure(t, 2, c.counts, c.n, 0)
+		if warnings := strings.Join(report.Warnings, "\n"); !strings.Contains(warnings, c.warning) || len(report.Warnings) != min(1, len(c.warning)) {
+			t.Errorf("got the warnings %q, want %q", warnings, c.warning)
+		}
+		if (report.Fit == nil) != (c.noFit != "") || !strings.Contains(report.NoFit, c.noFit) {
+			t.Errorf("got the fit %v (%s), want %q", report.Fit, report.NoFit, c.noFit)
+		}
+	}
+}
+
+func TestEstimate(t *testing.T) {
+	// The standard error is sqrt(1/2), and Student's t for four degrees of freedom is 2.776.
+	mean, interval := estimate([]float64{1, 2, 3, 4, 5})
+	if mean != 3 || !near(interval.Low, 3-1.963) || !near(interval.High, 3+1.963) {
+		t.Errorf("got %v, %v", mean, interval)
+	}
+}
+
+func TestFitStaysAFraction(t *testing.T) {
+	for secondsOnTwo, want := range map[float64]float64{0.3: 0, 0.75: 0.5, 3: 1} {
+		fit := fitAmdahl([]Point{{CPUs: 1, Seconds: []float64{1, 1}}, {CPUs: 2, Seconds: []float64{secondsOnTwo, secondsOnTwo}}})
+		if !near(fit.SerialFraction, want) {
+			t.Errorf("1 s, then %v s: got %+v, want %v", secondsOnTwo, fit, want)
+		}
+	}
+}
+
+func TestChartFitsTheTerminal(t *testing.T) {
+	m := model{board: time.Millisecond, serial: 0.1}
+	report := m.measure(t, 16, nil, 0, 0)
+	report.Settings = []string{"size=8x8"}
+	for _, width := range []int{9, 20, 40, 68} {
+		var text strings.Builder
+		if err := report.WriteText(&text, width); err != nil {
+			t.Fatal(err)
+		}
+		var lengths []int
+		for line := range strings.SplitSeq(text.String(), "\n") {
+			if strings.Contains(line, "█") {
+				lengths = append(lengths, len([]rune(line)))
+			}
+		}
+		if len(lengths) != 5 || slices.Max(lengths) != width {
+			t.Errorf("in %d columns:\n%s", width, &text)
+		}
+	}
+}

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	hotDiv = int64(network.Tune("AH", 16))
+	hotDiv = int64(network.Tune("AH", 24))
 	coldT  = int64(network.Tune("AC", 40))
 )
 
@@ -34,6 +34,11 @@ type Annealer struct {
 }
 
 type move struct{ node, state int32 }
+
+// Bytes is the memory that an Annealer needs for a network.
+func Bytes(shape network.Shape) int64 {
+	return shape.Bytes(network.Shape{Nodes: 12, Ports: 12, Edges: 24})
+}
 
 // Run starts from the states of greatest share, and cools for about the given work, or until the cost is down to the goal.
 // It returns the best solution met, valid until the next Run, or nil if the meter stopped it before it had any.

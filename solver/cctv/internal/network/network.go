@@ -57,12 +57,12 @@ func (n *Network) StatesOf(node Node) []State { return n.States[node.FirstState:
 // Size is the work of one pass over the network.
 func (n *Network) Size() int { return len(n.States) + len(n.Ports) + len(n.Edges) }
 
-// Reset empties the network and makes room for the given counts.
-func (n *Network) Reset(nodes, states, ports, edges int) {
-	n.Nodes = Resize(n.Nodes, nodes)[:0]
-	n.States = Resize(n.States, states)[:0]
-	n.Ports = Resize(n.Ports, ports)[:0]
-	n.Edges = Resize(n.Edges, edges)[:0]
+// Reset empties the network and makes room for one of the given shape.
+func (n *Network) Reset(room Shape) {
+	n.Nodes = Resize(n.Nodes, room.Nodes)[:0]
+	n.States = Resize(n.States, room.States)[:0]
+	n.Ports = Resize(n.Ports, room.Ports)[:0]
+	n.Edges = Resize(n.Edges, room.Edges)[:0]
 }
 
 // CloseNode makes a node of the states and ports appended since the last one.

@@ -13,10 +13,14 @@ import (
 // risks is the most that raising each flag of a node can cost.
 type risks struct {
 	byBit  [network.MaxPorts]int32
+	costly uint32 // flags that cost at least 1
 	barred uint32 // flags that may be impossible to raise
 }
 
 func (k *risks) set(flag uint32, weight int64) {
+	if weight > 0 {
+		k.costly |= flag
+	}
 	if weight >= network.Hard {
 		k.barred |= flag
 	}
@@ -25,63 +29,67 @@ func (k *risks) set(flag uint32, weight int64) {
 
 // within reports whether raising the flags costs at most the saving.
 func (k *risks) within(flags uint32, saving int32) bool {
-	if flags&k.barred != 0 {
-		return false
-	}
 	for ; flags != 0 && saving >= 0; flags &= flags - 1 {
 		saving -= k.byBit[bits.TrailingZeros32(flags)%network.MaxPorts]
 	}
 	return saving >= 0
 }
 
+// mayBeWithin rules out most pairs of states with one branch that is easy to predict.
+func (k *risks) mayBeWithin(flags uint32, saving int32) bool {
+	return flags&k.barred|uint32(saving-int32(bits.OnesCount32(flags&k.costly)))>>31 == 0
+}
+
 // admit adds a state to a list in which none dominates another, and keeps it so.
+// The share of a dropped state goes to the one that replaces it.
 func (k *risks) admit(list []state, s state) []state {
-	for i := range list {
-		if old := &list[i]; old.Cost <= s.Cost && k.within(old.Flags&^s.Flags, s.Cost-old.Cost) {
+	for i := 0; i < len(list); i++ {
+		old := &list[i]
+		onlyOld, onlyNew, rise := old.Flags&^s.Flags, s.Flags&^old.Flags, s.Cost-old.Cost
+		if k.mayBeWithin(onlyOld, rise) && k.within(onlyOld, rise) {
 			old.Share = min(old.Share+s.Share, network.One)
 			return list
 		}
-	}
-	kept := list[:0]
-	for _, old := range list {
-		if s.Cost <= old.Cost && k.within(s.Flags&^old.Flags, old.Cost-s.Cost) {
+		if k.mayBeWithin(onlyNew, -rise) && k.within(onlyNew, -rise) {
 			s.Share = min(old.Share+s.Share, network.One)
-		} else {
-			kept = append(kept, old)
+			*old, list = list[len(list)-1], list[:len(list)-1]
+			i--
 		}
 	}
-	return append(kept, s)
+	return append(list, s)
 }
 
 func (r *Reducer) dropDominated(id int32) {
 	n := &r.nodes[id]
-	states := r.statesOf(n)
-	least, most := states[0].Cost, states[0].Cost
-	for _, s := range states {
-		least, most = min(least, s.Cost), max(most, s.Cost)
-	}
 	var k risks
+	eased := false
 	for flags := n.open; flags != 0; flags &= flags - 1 {
 		p := r.portAt(n, flags)
 		weight := r.ports[p].weight
 		if weight >= network.Hard {
-			weight = r.softened(p, int64(most-least))
+			weight = r.softened(p)
+			eased = eased || weight < int64(r.ports[p].risk)
+			r.ports[p].risk = int32(weight)
 		}
 		k.set(flags&-flags, weight)
 	}
+	if !n.touched && !eased {
+		return
+	}
+	states := r.statesOf(n)
 	kept := states[:0]
 	for _, s := range states {
 		s.Flags &= n.open
 		kept = k.admit(kept, s)
 	}
-	r.meter.Stopped(5 * len(states) * len(kept))
+	r.meter.Stopped(20 + 4*len(states)*len(kept))
 	if len(kept) < len(states) {
-		n.endState, n.touched = n.firstState+int32(len(kept)), true
+		n.endState, n.touched, n.lossKnown = n.firstState+int32(len(kept)), true, 0
 	}
 }
 
-// softened returns a port's weight with each hard edge replaced by the neighbour's loss, or Hard if that is over the limit.
-func (r *Reducer) softened(p int32, limit int64) (weight int64) {
+// softened returns a port's weight with each hard edge replaced by the neighbour's loss, up to Hard.
+func (r *Reducer) softened(p int32) (weight int64) {
 	for _, link := range r.links.At(p) {
 		far := &r.ports[link.Port]
 		switch {
@@ -89,39 +97,39 @@ func (r *Reducer) softened(p int32, limit int64) (weight int64) {
 		case link.Weight < network.Hard:
 			weight += int64(link.Weight)
 		default:
-			weight += r.lossToLower(far, limit-weight)
-		}
-		if weight > limit {
-			return network.Hard
+			if n := &r.nodes[far.node]; n.lossKnown>>far.bit&1 == 0 {
+				far.loss = r.lossToLower(n, 1<<far.bit)
+				n.lossKnown |= 1 << far.bit
+			}
+			weight += int64(far.loss)
 		}
 	}
-	return weight
+	return min(weight, network.Hard)
 }
 
-// lossToLower returns the most that a node can lose by lowering a port's flag, or Hard if that is over the limit.
-func (r *Reducer) lossToLower(p *port, limit int64) (worst int64) {
-	n, flag := &r.nodes[p.node], uint32(1)<<p.bit
+// lossToLower returns the most that a node can lose by lowering a flag, or Hard if it may be unable to.
+func (r *Reducer) lossToLower(n *node, flag uint32) (worst int32) {
 	states := r.statesOf(n)
 	for _, from := range states {
 		if from.Flags&flag == 0 {
 			continue
 		}
-		best := limit + 1
-		for _, to := range states {
-			if to.Flags&flag != 0 {
+		best, barred := int32(network.Hard), flag|n.hard&^from.Flags
+		for i := 0; i < len(states) && best > worst; i++ {
+			to := &states[i]
+			if to.Flags&barred != 0 {
 				continue
 			}
-			loss := int64(to.Cost - from.Cost)
+			loss := to.Cost - from.Cost
 			for raised := to.Flags &^ from.Flags & n.open; raised != 0 && loss < best; raised &= raised - 1 {
-				loss += r.ports[r.portAt(n, raised)].weight
+				loss += int32(r.ports[r.portAt(n, raised)].weight)
 			}
 			best = min(best, loss)
 		}
-		r.meter.Stopped(5 * len(states))
-		if best > limit {
-			return network.Hard
+		r.meter.Stopped(10 + 4*len(states))
+		if worst = max(worst, best); worst == network.Hard {
+			break
 		}
-		worst = max(worst, best)
 	}
 	return worst
 }
@@ -129,14 +137,10 @@ func (r *Reducer) lossToLower(p *port, limit int64) (worst int64) {
 // wakeRivals queues the neighbours across hard edges, whose dominance depends on this node.
 func (r *Reducer) wakeRivals(id int32) {
 	n := &r.nodes[id]
-	for flags := n.open; flags != 0; flags &= flags - 1 {
-		p := r.portAt(n, flags)
-		if r.ports[p].weight < network.Hard {
-			continue
-		}
-		for _, link := range r.links.At(p) {
+	for flags := n.hard; flags != 0; flags &= flags - 1 {
+		for _, link := range r.links.At(r.portAt(n, flags)) {
 			if far := &r.ports[link.Port]; link.Weight == network.Hard && far.weight > 0 && far.node != id {
-				r.changed.push(far.node)
+				r.woken.push(far.node)
 			}
 		}
 	}

@@ -10,11 +10,21 @@ import (
 // Only the ports that lead elsewhere remain, so most pairs are dominated and drop out. This is variable
 // elimination with sparse tables. It dissolves trees and narrow parts, and tightens the bound on the rest.
 
-var MaxMergeEdges = network.Tune("ME", 4)
-var MergeSlack = network.Tune("MS", 0)
+// limits says which merges are made.
+type limits struct {
+	edges  int32 // of the node that is merged away
+	states int   // of the result, if it has more than either node
+	growth int   // states beyond those of both nodes together
+}
+
+// MaxEffort is the highest Options.Effort.
+const MaxEffort = 3
+
+var T = network.Tune
+var mergeLimits = [MaxEffort + 1]limits{{int32(T("E0", 4)), T("S0", 0), 0}, {int32(T("E1", 8)), T("S1", 16), 0}, {int32(T("E2", 10)), T("S2", 32), T("G2", 0)}, {int32(T("E3", 16)), T("S3", 64), T("G3", 8)}}
 
 type merger struct {
-	maxStates           int
+	limits              limits
 	stateRoom, slotRoom int
 	between             []innerEdge
 	product             []state
@@ -30,7 +40,7 @@ type innerEdge struct {
 // It reports false if the two have no pair of states in common.
 func (r *Reducer) eliminate(id int32) bool {
 	n := &r.nodes[id]
-	if n.firstState == n.endState || int(n.edges) > MaxMergeEdges {
+	if n.firstState == n.endState || n.edges > r.limits.edges {
 		return true
 	}
 	for flags := n.open; flags != 0; flags &= flags - 1 {
@@ -47,7 +57,7 @@ func (r *Reducer) eliminate(id int32) bool {
 func (r *Reducer) merge(id, into int32) bool {
 	near, far := &r.nodes[id], &r.nodes[into]
 	nearCount, farCount := int(near.endState-near.firstState), int(far.endState-far.firstState)
-	limit := max(nearCount, farCount, min(nearCount+farCount+MergeSlack, r.maxStates))
+	limit := max(nearCount, farCount, min(nearCount+farCount+r.limits.growth, r.limits.states))
 	if len(r.states)+limit > r.stateRoom || len(r.slots)+bits.OnesCount32(near.open)+bits.OnesCount32(far.open) > r.slotRoom {
 		return false
 	}
@@ -73,6 +83,9 @@ func (r *Reducer) merge(id, into int32) bool {
 			p := r.portAt(n, flags)
 			r.ports[p].node, r.ports[p].bit = into, uint8(len(r.slots)-int(merged.firstSlot))
 			merged.open |= 1 << r.ports[p].bit
+			if r.ports[p].weight >= network.Hard {
+				merged.hard |= 1 << r.ports[p].bit
+			}
 			r.slots = append(r.slots, p)
 		}
 	}

@@ -27,6 +27,7 @@ type Reducer struct {
 	pairs   []pair
 	decided []int32 // labels of the nodes that are gone
 	changed queue
+	woken   queue
 	toMerge queue
 	merger
 	splitter
@@ -36,6 +37,8 @@ type node struct {
 	firstState, endState int32 // equal once the node is gone
 	firstSlot            int32
 	open                 uint32 // flags of the ports that still have edges
+	hard                 uint32 // those of them with a hard edge
+	lossKnown            uint32 // those whose loss is up to date
 	edges                int32
 	touched              bool // changed since its neighbours last looked at it
 }
@@ -53,32 +56,57 @@ type pair [2]int32
 type port struct {
 	weight int64 // of its living edges
 	node   int32
+	loss   int32 // what its node can lose by lowering its flag
+	risk   int32 // its softened weight when dominance was last tried
 	bit    uint8
 }
 
 // Options says how to reduce.
 type Options struct {
-	Dropped   []bool // by state: those to leave out; may be nil
-	Reduced   bool   // the input is itself a part, so only nodes that lose a state need a first look
-	MaxStates int    // a merge may raise a node's states up to this many
+	Dropped []bool // by state: those to leave out; may be nil
+	Reduced bool   // the input is itself a part, so only nodes that lose a state need a first look
+	Effort  int    // from 0 to MaxEffort: how large the merged nodes may grow
+}
+
+// Bytes is the memory that a Reducer needs for a network.
+func Bytes(shape network.Shape) int64 {
+	return 4096 + shape.Bytes(network.Shape{Nodes: 160, States: 88, Ports: 56, Edges: 40})
 }
 
 // Reduce sets Parts and Base. It reports false if the network has no solution, or if the meter stopped it.
 func (r *Reducer) Reduce(input *network.Network, options Options, meter *poll.Meter) bool {
-	r.meter, r.input, r.Base, r.maxStates = meter, input, 0, options.MaxStates
+	r.meter, r.input, r.Base = meter, input, 0
 	r.pairs, r.decided = r.pairs[:0], network.Resize(r.decided, len(input.Nodes))[:0]
 	if !r.links.Index(input, meter) || !r.load(options) {
 		return false
 	}
-	for !meter.Stopped(30) {
-		if id, ok := r.changed.pop(); ok {
-			if !r.revise(id) {
-				return false
+	// Small merges go first, so that large ones are tried only on what they leave.
+	for effort, limits := range mergeLimits[:options.Effort+1] {
+		r.limits = limits
+		for id := 0; effort > 0 && id < len(r.nodes); id++ {
+			if n := &r.nodes[id]; n.firstState < n.endState {
+				r.toMerge.push(int32(id))
 			}
-		} else if id, ok := r.toMerge.pop(); !ok {
-			return r.split()
-		} else if !r.eliminate(id) {
+		}
+		if !r.applyRules() {
 			return false
+		}
+	}
+	return r.split()
+}
+
+// applyRules works through the queues, the cheapest rules first.
+func (r *Reducer) applyRules() bool {
+	for feasible := true; feasible && !r.meter.Stopped(40); {
+		switch {
+		case r.changed.count > 0:
+			feasible = r.revise(r.changed.pop())
+		case r.woken.count > 0:
+			feasible = r.revise(r.woken.pop())
+		case r.toMerge.count > 0:
+			feasible = r.eliminate(r.toMerge.pop())
+		default:
+			return true
 		}
 	}
 	return false
@@ -88,12 +116,13 @@ func (r *Reducer) load(options Options) bool {
 	in := r.input
 	r.nodes = network.Resize(r.nodes, len(in.Nodes))
 	// Merges append states and slots. They stop when this room is used, which bounds the memory.
-	r.stateRoom, r.slotRoom = 3*len(in.States)+options.MaxStates, 4*len(in.Ports)
+	r.stateRoom, r.slotRoom = 3*len(in.States)+mergeLimits[options.Effort].states, 4*len(in.Ports)
 	r.states = network.Resize(r.states, r.stateRoom)[:0]
 	r.pairs = network.Resize(r.pairs, r.stateRoom)[:0]
 	r.slots = network.Resize(r.slots, r.slotRoom)[:len(in.Ports)]
 	r.ports = network.Resize(r.ports, len(in.Ports))
 	r.changed.reset(len(in.Nodes))
+	r.woken.reset(len(in.Nodes))
 	r.toMerge.reset(len(in.Nodes))
 	for id, from := range in.Nodes {
 		n := node{firstState: int32(len(r.states)), firstSlot: from.FirstPort}
@@ -108,10 +137,13 @@ func (r *Reducer) load(options Options) bool {
 			for _, link := range links {
 				weight += int64(link.Weight)
 			}
-			r.slots[p], r.ports[p] = p, port{weight, int32(id), uint8(p - from.FirstPort)}
+			r.slots[p], r.ports[p] = p, port{weight: weight, node: int32(id), risk: network.Hard, bit: uint8(p - from.FirstPort)}
 			if weight > 0 {
 				n.open |= 1 << (p - from.FirstPort)
 				n.edges += int32(len(links))
+			}
+			if weight >= network.Hard {
+				n.hard |= 1 << (p - from.FirstPort)
 			}
 		}
 		r.nodes[id] = n
@@ -133,7 +165,7 @@ func (r *Reducer) portAt(n *node, flags uint32) int32 {
 }
 
 func (r *Reducer) touch(id int32) {
-	r.nodes[id].touched = true
+	r.nodes[id].touched, r.nodes[id].lossKnown = true, 0
 	r.changed.push(id)
 }
 
@@ -190,7 +222,10 @@ func (r *Reducer) settle(p int32, up bool) bool {
 func (r *Reducer) unlink(p *port, weight int32) {
 	n := &r.nodes[p.node]
 	n.edges--
-	if p.weight -= int64(weight); p.weight == 0 {
+	if p.weight -= int64(weight); p.weight < network.Hard {
+		n.hard &^= 1 << p.bit
+	}
+	if p.weight == 0 {
 		n.open &^= 1 << p.bit
 	}
 }
@@ -239,15 +274,12 @@ func (q *queue) push(id int32) {
 	q.count++
 }
 
-func (q *queue) pop() (id int32, ok bool) {
-	if q.count == 0 {
-		return 0, false
-	}
-	id = q.ring[q.head]
+func (q *queue) pop() int32 {
+	id := q.ring[q.head]
 	q.holds[id] = false
 	q.count--
 	if q.head++; q.head == len(q.ring) {
 		q.head = 0
 	}
-	return id, true
+	return id
 }

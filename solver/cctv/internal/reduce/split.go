@@ -101,7 +101,7 @@ func (r *Reducer) findParts() bool {
 	if last := len(r.spans) - 1; last > 0 {
 		r.spans[largest], r.spans[last] = r.spans[last], r.spans[largest]
 	}
-	r.output.Reset(len(r.order), states, ports, edges)
+	r.output.Reset(network.Shape{Nodes: len(r.order), States: states, Ports: ports, Edges: edges})
 	r.labels = network.Resize(r.labels, states)[:0]
 	return true
 }

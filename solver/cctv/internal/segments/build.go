@@ -22,31 +22,11 @@ type builder struct {
 	nextCell int32    // where the next piece starts
 }
 
-// source names the cameras that a state needs to look forward and backward, or none.
-type source struct {
-	forward, backward int32
-	axis              uint8
-}
-
-func (m *Model) want(s source) {
-	if s.forward != none {
-		m.cameras[s.forward].wanted |= forwardRay[s.axis]
-	}
-	if s.backward != none {
-		m.cameras[s.backward].wanted |= backwardRay[s.axis]
-	}
-}
-
-// Plan bounds the size of a network from above.
-type Plan struct{ nodes, states, ports, edges int }
-
-// Size bounds the network's Size.
-func (p Plan) Size() int { return p.states + p.ports + p.edges }
-
-// Survey settles the segments that need no search, sets Unseen and plans the network of the rest.
+// Survey settles the segments that need no search, sets Unseen and bounds the shape of the network of the rest.
 // It reports false if the meter stopped it.
-func (m *Model) Survey(meter *poll.Meter) (plan Plan, ok bool) {
-	if meter.Stopped(4*len(m.board.Cells)) || !m.saturate(meter) {
+func (m *Model) Survey(meter *poll.Meter) (plan network.Shape, ok bool) {
+	m.wanted = network.Zeroed(m.wanted, len(m.board.Cells))
+	if !m.scan(meter) || !m.saturate(meter) {
 		return plan, false
 	}
 	m.marks = network.Zeroed(m.marks, len(m.board.Cells))
@@ -65,11 +45,10 @@ func (m *Model) Survey(meter *poll.Meter) (plan Plan, ok bool) {
 		}
 	}
 	var counts [8]int
-	isEmpty := [8]int{1}
 	for at, cell := range m.board.Cells {
-		counts[m.marks[at]&7] += isEmpty[cell&7]
+		counts[m.marks[at]&7] += int(isEmpty[cell&7])
 	}
-	m.Unseen, plan.edges = counts[0], counts[inRow|inColumn]
+	m.Unseen, plan.Edges = counts[0], counts[inRow|inColumn]
 	for i := range m.segments {
 		if s := &m.segments[i]; s.status == needy && meter.Stopped(m.plan(s, &plan)) {
 			return plan, false
@@ -79,7 +58,7 @@ func (m *Model) Survey(meter *poll.Meter) (plan Plan, ok bool) {
 }
 
 // plan adds a needy segment to the plan, or finds it idle. It returns the work done.
-func (m *Model) plan(s *segment, plan *Plan) (work int) {
+func (m *Model) plan(s *segment, plan *network.Shape) (work int) {
 	at := s.start
 	for ; at < s.end && (m.marks[at] >= covered || m.board.Cells[at] != '0'); at += m.stride[s.axis] {
 		work += 4
@@ -97,17 +76,22 @@ func (m *Model) plan(s *segment, plan *Plan) (work int) {
 	if pieces > 1 {
 		states += 2*each + 3
 	}
-	plan.nodes += pieces
-	plan.states += pieces * states
-	plan.ports += 2*cameras + pieces + 4*(pieces-1)
-	plan.edges += cameras*int(s.axis) + 2*(pieces-1)
+	plan.Nodes += pieces
+	plan.States += pieces * states
+	plan.Ports += 2*cameras + pieces + 4*(pieces-1)
+	plan.Edges += cameras*int(s.axis) + 2*(pieces-1)
 	return work + 20*cameras
 }
 
+// Bytes is the further memory that Build needs.
+func (m *Model) Bytes(plan network.Shape) int64 {
+	return int64(4*len(m.board.Cells)) + plan.Bytes(network.Shape{Nodes: 16, States: 24, Ports: 8, Edges: 16})
+}
+
 // Build makes Network. It reports false if the meter stopped it.
-func (m *Model) Build(plan Plan, meter *poll.Meter) bool {
-	m.Network.Reset(plan.nodes, plan.states, plan.ports, plan.edges)
-	m.sources = network.Resize(m.sources, plan.states)[:0]
+func (m *Model) Build(plan network.Shape, meter *poll.Meter) bool {
+	m.Network.Reset(plan)
+	m.sources = network.Resize(m.sources, plan.States)[:0]
 	m.rowPort = network.Resize(m.rowPort, len(m.board.Cells))
 	for axis := range uint8(2) {
 		for i := range m.segments {
@@ -132,7 +116,8 @@ func (m *Model) Build(plan Plan, meter *poll.Meter) bool {
 type piece struct {
 	axis    uint8
 	count   int
-	cameras [pieceCameras]int32
+	cells   [pieceCameras]int32 // of its cameras
+	kinds   [pieceCameras]uint8
 	claim   [pieceCameras]uint32 // the flag of a camera that the crossing segment may claim too
 	gapFlag [pieceCameras + 1]uint32
 	private [pieceCameras + 1]int32 // cells that only this segment can see
@@ -170,7 +155,7 @@ func (m *Model) addPiece(s *segment, next int32) int32 {
 				port, p.claim[p.count] = newPort()
 				m.cross(at, s.axis, port, network.Hard)
 			}
-			p.cameras[p.count], next, gapPort = next, c.next[s.axis], none
+			p.cells[p.count], p.kinds[p.count], next, gapPort = at, c.kind, c.next[s.axis], none
 			p.count++
 		} else if m.marks[at] == inRow|inColumn {
 			if gapPort == none {
@@ -208,7 +193,7 @@ func (m *Model) addStates(p *piece) {
 			if (f == -1 && p.needsForward == 0) || (b == p.count && p.needsBackward == 0) {
 				continue
 			}
-			if state, from, ok := m.state(p, f, b); ok {
+			if state, from, ok := p.state(f, b); ok {
 				m.Network.States = append(m.Network.States, state)
 				m.sources = append(m.sources, from)
 			}
@@ -217,7 +202,7 @@ func (m *Model) addStates(p *piece) {
 }
 
 // state reports false for a pair of sources that is impossible, or plainly no better than another.
-func (m *Model) state(p *piece, f, b int) (state network.State, from source, ok bool) {
+func (p *piece) state(f, b int) (state network.State, from source, ok bool) {
 	from = source{none, none, p.axis}
 	var forwardKind, backwardKind uint8
 	switch f {
@@ -226,8 +211,8 @@ func (m *Model) state(p *piece, f, b int) (state network.State, from source, ok 
 	case p.count:
 		state.Flags |= p.givesNoForward
 	default:
-		from.forward = p.cameras[f]
-		if forwardKind = m.cameras[from.forward].kind; forwardKind != 4 || f == b {
+		from.forward = p.cells[f]
+		if forwardKind = p.kinds[f]; forwardKind != 4 || f == b {
 			state.Flags |= p.claim[f]
 		}
 	}
@@ -237,8 +222,8 @@ func (m *Model) state(p *piece, f, b int) (state network.State, from source, ok 
 	case p.count:
 		state.Flags |= p.needsBackward
 	default:
-		from.backward = p.cameras[b]
-		if backwardKind = m.cameras[from.backward].kind; backwardKind != 4 {
+		from.backward = p.cells[b]
+		if backwardKind = p.kinds[b]; backwardKind != 4 {
 			state.Flags |= p.claim[b]
 		}
 	}

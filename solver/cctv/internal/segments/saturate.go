@@ -8,7 +8,7 @@ import (
 // A segment is seen whole once it has two units: a camera that looks both ways along it, or two that
 // face each other. A camera gives some units to both of its segments, and its spare units to one.
 // If a set of segments can all be seen whole without the spare units of any other segment's cameras,
-// doing so is optimal. Saturate finds such a set by passing spare units along augmenting paths.
+// doing so is optimal. saturate finds such a set by passing spare units along augmenting paths.
 var (
 	sureUnits  = [6]int16{3: 1, 4: 1, 5: 2}
 	spareUnits = [6]int16{1: 1, 2: 2, 4: 1}
@@ -47,6 +47,9 @@ func (m *Model) saturate(meter *poll.Meter) bool {
 			c.serves = down
 		}
 		m.segments[c.segment[c.serves]].units += spareUnits[c.kind]
+		if meter.Stopped(10) {
+			return false
+		}
 	}
 	m.lacking = network.Resize(m.lacking, len(m.segments))
 	for first := range m.segments {
@@ -58,7 +61,7 @@ func (m *Model) saturate(meter *poll.Meter) bool {
 				continue
 			}
 			m.augment(id)
-			if meter.Stopped(40 * len(m.trail)) {
+			if meter.Stopped(60 * len(m.trail)) {
 				return false
 			}
 		}
@@ -132,10 +135,10 @@ func (m *Model) wantWhole(s *segment) {
 		}
 		switch {
 		case units == wholeUnits:
-			c.wanted |= forwardRay[s.axis] | backwardRay[s.axis]
+			m.wanted[c.at] |= forwardRay[s.axis] | backwardRay[s.axis]
 			return
 		case units == 1:
-			c.wanted |= ray
+			m.wanted[c.at] |= ray
 			if ray == backwardRay[s.axis] {
 				return
 			}

@@ -1,0 +1,20 @@
+package cctv_test
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/cctv"
+)
+
+func ExampleSolver_Solve() {
+	board := solver.Grid{Height: 3, Width: 6, Cells: []byte("" +
+		"010006" +
+		"000060" +
+		"600003")}
+	var s cctv.Solver
+	result, err := s.Solve(context.Background(), board)
+	fmt.Println(result.UpperBound, string(result.Facings), err)
+	// Output: 5 RL <nil>
+}

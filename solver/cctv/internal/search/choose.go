@@ -1,0 +1,105 @@
+package search
+
+import (
+	"github.com/boardmill/boardmill/solver/cctv/internal/dual"
+	"github.com/boardmill/boardmill/solver/cctv/internal/network"
+	"github.com/boardmill/boardmill/solver/internal/poll"
+)
+
+// The search splits on the flag that promises to lift the bound on both sides. The promise is the port's stake,
+// times the mass that the side must move, times how well such promises of this port were kept before.
+// Floats only rank the choices, and each product is rounded on its own so that all CPUs rank alike.
+
+var mode = network.Tune("BM", 0)
+var prior = float64(network.Tune("PP", 4)) / 4
+
+type chooser struct {
+	history []record // by port name
+	overall record
+	stakes  []int64 // by port: the slack that its edges would gain if its flag went either way
+}
+
+// record is what lowering and raising a flag have gained, beside what was promised.
+type record struct {
+	gained, promised [2]int64
+}
+
+// fork is a split on one port's flag.
+type fork struct {
+	port     int32
+	first    uint32 // the likelier flag
+	promised [2]int64
+}
+
+// exclude calls drop for each state that does not set the port's flag as given.
+func (f fork) exclude(net *network.Network, flag uint32, drop func(state int32)) {
+	n := net.Nodes[net.Ports[f.port].Node]
+	for i := n.FirstState; i < n.EndState; i++ {
+		if net.States[i].Flags>>(f.port-n.FirstPort)&1 != flag {
+			drop(i)
+		}
+	}
+}
+
+func (c *chooser) learn(net *network.Network, f fork, flag uint32, gain int64) {
+	// A side that has no solution gains any amount.
+	gain = min(max(gain, 0), 4*f.promised[flag]+one)
+	for _, r := range [2]*record{&c.history[net.Ports[f.port].Name], &c.overall} {
+		r.gained[flag] += gain
+		r.promised[flag] += f.promised[flag]
+	}
+}
+
+// choose reports false if the states that are not dropped agree on every flag.
+func (c *chooser) choose(net *network.Network, bounder *dual.Bounder, dropped []bool, meter *poll.Meter) (best fork, ok bool) {
+	c.setStakes(net, bounder)
+	var usual [2]float64
+	for flag := range usual {
+		usual[flag] = float64(c.overall.gained[flag]+one) / float64(c.overall.promised[flag]+one)
+	}
+	bestScore := -1.0
+	for _, n := range net.Nodes {
+		always, ever := ^uint32(0), uint32(0)
+		for i := n.FirstState; i < n.EndState; i++ {
+			if !dropped[i] {
+				always &= net.States[i].Flags
+				ever |= net.States[i].Flags
+			}
+		}
+		for p := n.FirstPort; p < n.EndPort; p++ {
+			if (ever&^always)>>(p-n.FirstPort)&1 == 0 {
+				continue
+			}
+			mass := min(int64(bounder.Mass(p)), one)
+			f := fork{p, uint32(min(2*mass/one, 1)), [2]int64{1 + c.stakes[p]*mass/one, 1 + c.stakes[p]*(one-mass)/one}}
+			if score := c.history[net.Ports[p].Name].score(f, usual); score > bestScore {
+				best, bestScore = f, score
+			}
+		}
+	}
+	meter.Stopped(5 * net.Size())
+	return best, bestScore >= 0
+}
+
+func (r *record) score(f fork, usual [2]float64) float64 {
+	score := 1.0
+	for flag, promised := range f.promised {
+		promise := float64(promised)
+		kept := (float64(r.gained[flag]) + float64(usual[flag]*promise*prior)) / (float64(r.promised[flag]) + promise*prior)
+		score *= promise * kept
+	}
+	return score
+}
+
+func (c *chooser) setStakes(net *network.Network, bounder *dual.Bounder) {
+	c.stakes = network.Zeroed(c.stakes, len(net.Ports))
+	for _, edge := range net.Edges {
+		bothDown := int64(edge.Price)
+		bothUp := int64(edge.Weight)*one - bothDown
+		if edge.Weight == network.Hard {
+			bothUp = bothDown
+		}
+		c.stakes[edge.A] += bothDown + (bothUp-bothDown)*int64(bounder.Mass(edge.B))>>network.FractionBits
+		c.stakes[edge.B] += bothDown + (bothUp-bothDown)*int64(bounder.Mass(edge.A))>>network.FractionBits
+	}
+}

@@ -16,10 +16,12 @@ type attempter struct {
 	newSolver func() solveFunc
 	solve     solveFunc
 	timeout   time.Duration // zero or less for none
+	epoch     time.Time     // time.Since reads one clock, where time.Now reads two
+	board     *boardContext // used again for each board, unless it was armed
 }
 
 func newAttempter(newSolver func() solveFunc, timeout time.Duration) attempter {
-	return attempter{newSolver, newSolver(), timeout}
+	return attempter{newSolver, newSolver(), timeout, time.Now(), new(boardContext)}
 }
 
 // attempt solves a row. It reports false if ctx ended first: such a board is not a timeout, but not done.
@@ -29,14 +31,7 @@ func (a *attempter) attempt(ctx context.Context, row *data.Row) bool {
 		row.ElapsedUS = -1
 		err = a.guarded(context.Background(), row)
 	} else {
-		start := time.Now()
-		board := &boardContext{Context: ctx}
-		if a.timeout > 0 {
-			board.deadline = start.Add(a.timeout)
-		}
-		err = a.guarded(board, row)
-		board.release()
-		row.ElapsedUS = time.Since(start).Microseconds()
+		err = a.timed(ctx, row)
 	}
 	switch {
 	case err == nil:
@@ -49,6 +44,21 @@ func (a *attempter) attempt(ctx context.Context, row *data.Row) bool {
 		row.Status, row.Error = data.Failed, strings.ToValidUTF8(err.Error(), "?")
 	}
 	return true
+}
+
+func (a *attempter) timed(ctx context.Context, row *data.Row) error {
+	start := time.Since(a.epoch)
+	a.board.Context = ctx
+	if a.timeout > 0 {
+		a.board.deadline = a.epoch.Add(start).Add(a.timeout)
+	}
+	err := a.guarded(a.board, row)
+	row.ElapsedUS = (time.Since(a.epoch) - start).Microseconds()
+	if a.board.cancel != nil {
+		a.board.cancel()
+		a.board = new(boardContext)
+	}
+	return err
 }
 
 func (a *attempter) guarded(ctx context.Context, row *data.Row) (err error) {
@@ -96,10 +106,4 @@ func (c *boardContext) Done() <-chan struct{} {
 		c.done = timed.Done()
 	})
 	return c.done
-}
-
-func (c *boardContext) release() {
-	if c.cancel != nil {
-		c.cancel()
-	}
 }

@@ -30,6 +30,9 @@ func newSweep(manifest *data.Manifest) (*sweep, error) {
 // bytes returns the memory that count boards take, from the id first.
 func (s *sweep) bytes(first int64, count int) int {
 	cycle := int64(len(s.settings))
+	if cycle == 1 { // spares the divisions
+		return count * int(s.before[1])
+	}
 	end := first + int64(count)
 	return int((end/cycle-first/cycle)*s.before[cycle] + s.before[end%cycle] - s.before[first%cycle])
 }

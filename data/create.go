@@ -27,6 +27,9 @@ func Create(ctx context.Context, dir string, want Manifest, shard Shard, boards 
 	if err != nil {
 		return err
 	}
+	if dir, err = resolve(dir); err != nil {
+		return err
+	}
 	c := creation{dir: dir, shard: shard, boards: boards}
 	c.want = storedManifest{FormatVersion: formatVersion, GeneratorVersion: generatorVersion, Manifest: want}
 	if want.From == nil {
@@ -39,29 +42,49 @@ func Create(ctx context.Context, dir string, want Manifest, shard Shard, boards 
 			return &solver.InputError{Cause: err.Error()}
 		}
 	}
-	if err := checkFolder(dir); err != nil {
-		return err
-	}
-	madeFolders := missingFolders(dir)
-	if err := os.MkdirAll(filepath.Join(dir, locksFolder), 0o777); err != nil {
-		return err
-	}
-	isNew := false
-	err = withLock(ctx, dir, manifestLock, func() error {
-		stored, err := readManifest(dir)
-		if isNew = errors.Is(err, errNoManifest); isNew {
-			return c.createRun()
-		} else if err != nil {
+	for {
+		// A sibling shard that gives up takes the new folder, and the lock in it, away again.
+		if err := c.attempt(ctx); !errors.Is(err, errLockGone) {
 			return err
 		}
-		return c.continueRun(ctx, stored)
-	})
-	if _, missing := readManifest(dir); err != nil && isNew && errors.Is(missing, errNoManifest) {
-		// Best effort: what stays behind is cleared by the next attempt.
-		_ = errors.Join(clearRemains(dir), os.RemoveAll(filepath.Join(dir, locksFolder)))
-		for _, folder := range madeFolders {
-			_ = os.Remove(folder)
+	}
+}
+
+var errLockGone = errors.New("the lock's folder is gone")
+
+func (c *creation) attempt(ctx context.Context) error {
+	if err := checkFolder(c.dir); err != nil {
+		return err
+	}
+	madeFolders := missingFolders(c.dir)
+	if err := os.MkdirAll(filepath.Join(c.dir, locksFolder), 0o777); err != nil {
+		return err
+	}
+	locked, abandoned := false, false
+	err := withLock(ctx, c.dir, manifestLock, func() error {
+		locked = true
+		stored, err := readManifest(c.dir)
+		if err == nil {
+			return c.continueRun(ctx, stored)
+		} else if !errors.Is(err, errNoManifest) {
+			return err
 		}
+		if err := checkFolder(c.dir); err != nil {
+			return err
+		}
+		err = c.createRun()
+		if _, missing := readManifest(c.dir); errors.Is(missing, errNoManifest) {
+			abandoned = clearRemains(c.dir) == nil
+		}
+		return err
+	})
+	if abandoned { // best effort: the next attempt accepts what stays behind
+		for _, path := range append([]string{newLock(c.dir, manifestLock).Path(), filepath.Join(c.dir, locksFolder)}, madeFolders...) {
+			_ = os.Remove(path)
+		}
+	}
+	if !locked && errors.Is(err, fs.ErrNotExist) && ctx.Err() == nil {
+		return errLockGone
 	}
 	return err
 }
@@ -75,9 +98,6 @@ type creation struct {
 
 // createRun writes the manifest last, so a folder that has one is complete.
 func (c *creation) createRun() error {
-	if err := checkFolder(c.dir); err != nil {
-		return err
-	}
 	if err := clearRemains(c.dir); err != nil {
 		return err
 	}
@@ -88,7 +108,7 @@ func (c *creation) createRun() error {
 	manifest := &c.want
 	if manifest.From == nil {
 		c.extend(manifest, cmp.Or(manifest.N, gen.DefaultCount))
-	} else if err := c.importBoards(manifest); err != nil {
+	} else if err := c.importBoards(c.dir, manifest); err != nil {
 		return err
 	}
 	// DuckDB and Polars cannot read an empty folder, so it starts with a part of no rows.
@@ -119,13 +139,9 @@ func (c *creation) continueRun(ctx context.Context, stored *storedManifest) erro
 		return err
 	}
 	if stored.From != nil {
-		if digest, err := digestOf(c.boards, func(*Row) error { return nil }); err != nil {
-			return err
-		} else if digest != stored.BoardsSHA256 {
-			return c.refuse(cmp.Or(flagDifferences(&stored.Manifest, &c.want.Manifest), "the boards of --from have changed"))
-		}
+		return c.compareBoards(stored)
 	}
-	if stored.From != nil || c.want.N <= stored.N {
+	if c.want.N <= stored.N {
 		return nil
 	}
 	c.extend(stored, c.want.N)
@@ -163,6 +179,7 @@ func (c *creation) writeManifest(manifest *storedManifest) error {
 	return realDisk().replace(filepath.Join(c.dir, manifestFile), filepath.Join(c.dir, tempFolder, manifestFile+".tmp"), func(file io.Writer) error {
 		encoder := json.NewEncoder(file)
 		encoder.SetIndent("", "  ")
+		manifest.Checksum = manifest.checksum()
 		return encoder.Encode(manifest)
 	})
 }

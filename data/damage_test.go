@@ -90,6 +90,21 @@ func TestAPartOfAnotherRunIsRefused(t *testing.T) {
 	}
 }
 
+func TestAChangedManifestIsBlamedAndNotTheParts(t *testing.T) {
+	w, _ := smallRun(t, solver.CCTV)
+	path := filepath.Join(w.Dir, manifestFile)
+	whole := must(os.ReadFile(path))
+	for _, key := range []string{`"seed": `, `"height": `, `"part_size": `} {
+		at := bytes.Index(whole, []byte(key)) + len(key)
+		changed := bytes.Clone(whole)
+		changed[at]++
+		write(t, path, changed)
+		if _, err := Open(w.Dir); err == nil || !strings.Contains(err.Error(), "manifest.json: damaged") {
+			t.Errorf("%s: got %v", key, err)
+		}
+	}
+}
+
 // FuzzPart mends the checksum after each change, in order to reach the parser behind it.
 func FuzzPart(f *testing.F) {
 	var runs []*Writer

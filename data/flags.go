@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+	"github.com/boardmill/boardmill/gen"
 )
 
 // Command returns a POSIX shell command that makes the same run in dir.
@@ -16,9 +17,9 @@ func (m *Manifest) Command(dir string) string {
 	for _, path := range m.From {
 		words = append(words, "--from", path)
 	}
-	for _, flag := range m.typedFlags() {
-		if flag.text != "" {
-			words = append(words, flag.name, flag.text)
+	for _, flag := range typedFlags(&m.Flags) {
+		if *flag.text != "" {
+			words = append(words, flag.name, *flag.text)
 		}
 	}
 	if m.From == nil {
@@ -31,13 +32,15 @@ func (m *Manifest) Command(dir string) string {
 	return shellescape.QuoteCommand(append(words, "--timeout", timeout))
 }
 
-type typedFlag struct{ name, text string }
+type typedFlag struct {
+	name string
+	text *string
+}
 
-func (m *Manifest) typedFlags() []typedFlag {
-	f := m.Flags
+func typedFlags(f *gen.Flags) []typedFlag {
 	return []typedFlag{
-		{"--size", f.Size}, {"--cameras", f.Cameras}, {"--walls", f.Walls}, {"--types", f.Types},
-		{"--s-rate", f.SRate}, {"--group-size", f.GroupSize}, {"--min-s", f.MinS},
+		{"--size", &f.Size}, {"--cameras", &f.Cameras}, {"--walls", &f.Walls}, {"--types", &f.Types},
+		{"--s-rate", &f.SRate}, {"--group-size", &f.GroupSize}, {"--min-s", &f.MinS},
 	}
 }
 
@@ -58,14 +61,19 @@ func differenceOf(stored, want *Manifest) string {
 	return cmp.Or(flagDifferences(stored, want), "its settings differ")
 }
 
-// flagDifferences lists the settings flags that were typed differently, whether or not they mean the same.
+// flagDifferences lists the flags that change the settings. Another spelling of the same values does not.
 func flagDifferences(stored, want *Manifest) string {
+	before, _, _ := gen.Sweep(stored.Puzzle, stored.Flags)
 	var differences []string
-	wanted := want.typedFlags()
-	for i, flag := range stored.typedFlags() {
-		if flag.text != wanted[i].text {
-			differences = append(differences,
-				fmt.Sprintf("its %s is %s, not %s", flag.name, cmp.Or(flag.text, "the default"), cmp.Or(wanted[i].text, "the default")))
+	for i, wanted := range typedFlags(&want.Flags) {
+		trial := stored.Flags
+		flag := typedFlags(&trial)[i]
+		was := *flag.text
+		if *flag.text = *wanted.text; was == *wanted.text {
+			continue
+		}
+		if after, _, _ := gen.Sweep(stored.Puzzle, trial); !slices.Equal(before, after) {
+			differences = append(differences, fmt.Sprintf("its %s is %s, not %s", flag.name, cmp.Or(was, "the default"), cmp.Or(*wanted.text, "the default")))
 		}
 	}
 	return strings.Join(differences, ", and ")

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/boardmill/boardmill/data/internal/columnar"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -64,12 +66,14 @@ type importer struct {
 	anySlow   bool
 }
 
-func (c *creation) importBoards(manifest *storedManifest) (err error) {
-	if err := os.Mkdir(filepath.Join(c.dir, importedFolder), 0o777); err != nil {
-		return err
+func (c *creation) importBoards(dir string, manifest *storedManifest) (err error) {
+	for _, folder := range []string{importedFolder, tempFolder} {
+		if err := os.MkdirAll(filepath.Join(dir, folder), 0o777); err != nil {
+			return err
+		}
 	}
 	manifest.N = 0
-	im := importer{run: Run{Dir: c.dir, Manifest: manifest.Manifest}, manifest: manifest, shards: int64(c.shard.Count)}
+	im := importer{run: Run{Dir: dir, Manifest: manifest.Manifest}, manifest: manifest, shards: int64(c.shard.Count)}
 	if manifest.BoardsSHA256, err = digestOf(c.boards, im.add); err != nil {
 		return err
 	}
@@ -80,6 +84,34 @@ func (c *creation) importBoards(manifest *storedManifest) (err error) {
 		return im.closeSpan()
 	}
 	return nil
+}
+
+// compareBoards checks that the user's boards are the run's, and mends the run's copy from them if it needs it.
+func (c *creation) compareBoards(stored *storedManifest) (err error) {
+	damaged := slices.DeleteFunc(slices.Clone(stored.Spans), func(span span) bool {
+		content, err := os.ReadFile(importedPath(c.dir, span.First))
+		if err == nil {
+			_, err = columnar.Open(content, fieldsOf(stored.Puzzle), importedLabel(span.First, span.End))
+		}
+		return err == nil
+	})
+	given, staging := c.want, filepath.Join(c.dir, tempFolder, "restored")
+	if len(damaged) == 0 {
+		given.BoardsSHA256, err = digestOf(c.boards, func(*Row) error { return nil })
+	} else {
+		defer func() { _ = os.RemoveAll(staging) }()
+		err = c.importBoards(staging, &given)
+	}
+	if err == nil && given.BoardsSHA256 != stored.BoardsSHA256 {
+		return c.refuse(cmp.Or(flagDifferences(&stored.Manifest, &given.Manifest), "the boards of --from have changed"))
+	}
+	for _, span := range damaged {
+		if err == nil {
+			err = errors.Join(os.MkdirAll(filepath.Join(c.dir, importedFolder), 0o777),
+				os.Rename(importedPath(staging, span.First), importedPath(c.dir, span.First)))
+		}
+	}
+	return err
 }
 
 func (im *importer) add(board *Row) error {

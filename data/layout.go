@@ -62,7 +62,8 @@ func newSpan(first, end int64, load workload) span {
 	size := boards
 	switch {
 	case load.shards > 1 && load.judgeSize:
-		size = max(boards/(32*load.shards), min(4096, boards/load.shards))
+		parts := load.shards * max(1, min(32, boards/load.shards/4096))
+		size = (boards + parts - 1) / parts
 	case load.shards > 1:
 		size = boards / (32 * load.shards)
 	case !load.judgeSize:
@@ -72,7 +73,7 @@ func newSpan(first, end int64, load workload) span {
 	size = max(1, min(size, largest))
 	// Whole cycles give every part the same mix of settings.
 	if load.cycle <= size || load.cycle <= largest && boards/load.cycle >= 4*load.shards {
-		size = max(1, size/load.cycle) * load.cycle
+		size = min((size+load.cycle-1)/load.cycle, largest/load.cycle) * load.cycle
 	}
 	return span{first, end, size}
 }

@@ -13,8 +13,8 @@ import (
 
 // The locks are the operating system's, so they die with their process. Their files mean nothing.
 const (
-	gateLock      = "boardmill.lock" // held for a moment, while a writer looks at the shards' locks
-	manifestLock  = "manifest.lock"  // held while a run is created or extended
+	gateLock      = "gate.lock"      // held for a moment, while a writer looks at the shards' locks
+	manifestLock  = "boardmill.lock" // held while a run is created or extended; marks the folder as ours
 	shardLockName = "shard-%d-of-%d.lock"
 )
 

@@ -47,10 +47,10 @@ type storedManifest struct {
 	Manifest
 	BoardsSHA256 string `json:"boards_sha256,omitempty"` // of the user's own boards
 	Spans        []span `json:"spans"`
+	Checksum     string `json:"checksum"`
 }
 
-// identity is a hash of what decides the boards. It labels each part, so that a part from another run,
-// or an edited manifest, is noticed.
+// identity is a hash of what decides the boards. It labels each part, so that a part from another run is noticed.
 func (m *storedManifest) identity() string {
 	hash := sha256.New()
 	text := fmt.Appendf(nil, "%s %d %s", m.Puzzle, m.Seed, m.BoardsSHA256)
@@ -60,6 +60,16 @@ func (m *storedManifest) identity() string {
 	}
 	hash.Write(text)
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+// checksum tells a changed manifest from damaged parts, which a retry would otherwise replace one and all.
+func (m *storedManifest) checksum() string {
+	text := []byte(m.identity())
+	for _, span := range m.Spans {
+		text = fmt.Appendf(text, " %d %d %d", span.First, span.End, span.PartSize)
+	}
+	sum := sha256.Sum256(text)
+	return fmt.Sprintf("%x", sum[:8])
 }
 
 var errNoManifest = errors.New("no manifest")
@@ -73,13 +83,16 @@ func readManifest(dir string) (*storedManifest, error) {
 		return nil, err
 	}
 	manifest, err := parseManifest(text)
+	if err == nil && manifest.Checksum != manifest.checksum() {
+		err = errors.New("damaged: its puzzle, seed, settings or spans have been changed; restore it")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return manifest, nil
 }
 
-var errForeignManifest = errors.New("it has no format_version, so it is not a run's manifest")
+var errForeignManifest = errors.New("damaged, or not a run's manifest: it has no format_version")
 
 func parseManifest(text []byte) (*storedManifest, error) {
 	// The versions come first, as a later format may give the other keys other types.
@@ -87,7 +100,9 @@ func parseManifest(text []byte) (*storedManifest, error) {
 		Format    int `json:"format_version"`
 		Generator int `json:"generator_version"`
 	}
-	if err := json.Unmarshal(text, &versions); err != nil {
+	if err := json.Unmarshal(text, &versions); errors.As(err, new(*json.UnmarshalTypeError)) {
+		return nil, errForeignManifest
+	} else if err != nil {
 		return nil, fmt.Errorf("damaged: %w", err)
 	}
 	switch {

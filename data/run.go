@@ -39,17 +39,21 @@ func (e *DamageError) Error() string { return fmt.Sprintf("%s is damaged: %v", e
 
 // Open reads a run's manifest and lists its parts. It takes no lock.
 func Open(dir string) (*Run, error) {
+	dir, err := resolve(dir)
+	if err != nil {
+		return nil, err
+	}
 	// Parts are listed first: a writer extends the manifest before it adds a part.
 	entries, listErr := os.ReadDir(filepath.Join(dir, resultsFolder))
 	manifest, err := readManifest(dir)
-	if info, statErr := os.Stat(dir); errors.Is(statErr, fs.ErrNotExist) || statErr == nil && !info.IsDir() {
+	if _, statErr := os.Stat(dir); errors.Is(statErr, fs.ErrNotExist) || isNoFolder(dir) {
 		return nil, &solver.InputError{Place: dir, Cause: "no such folder"}
 	}
 	switch {
 	case errors.Is(err, errNoManifest) && listErr != nil:
 		return nil, &solver.InputError{Place: dir, Cause: "not a run folder: it has no " + manifestFile}
 	case errors.Is(err, errNoManifest):
-		return nil, fmt.Errorf("%s is missing; if the run was killed as it started, give its command again", filepath.Join(dir, manifestFile))
+		return nil, lostManifest(dir)
 	case err != nil:
 		return nil, err
 	case listErr != nil && !errors.Is(listErr, fs.ErrNotExist):

@@ -41,9 +41,11 @@ func OpenWriter(ctx context.Context, dir string, shard Shard) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := Open(dir); err != nil { // leave no lock in a folder that is not a run
+	run, err := Open(dir) // leave no lock in a folder that is not a run
+	if err != nil {
 		return nil, err
 	}
+	dir = run.Dir
 	for _, folder := range []string{locksFolder, tempFolder, resultsFolder} { // a copy may have lost the empty ones
 		if err := os.MkdirAll(filepath.Join(dir, folder), 0o777); err != nil {
 			return nil, err
@@ -53,7 +55,7 @@ func OpenWriter(ctx context.Context, dir string, shard Shard) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err := Open(dir) // again, now that nobody else changes the shard's parts
+	run, err = Open(dir) // again, now that nobody else changes the shard's parts
 	if err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}

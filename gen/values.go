@@ -65,7 +65,7 @@ func parseCells(text string) (amount, error) {
 	if count, ok := scaled(text, 1, solver.MaxSide*solver.MaxSide); ok {
 		return amount{value: int(count)}, nil
 	}
-	return amount{}, errors.New("a count of cells such as 8, or a percentage from 0% to 100% with up to four decimals")
+	return amount{}, errors.New("a count such as 8, a percentage up to 100% with at most four decimals, or a range such as 1..8")
 }
 
 func parseRate(text string) (amount, error) {

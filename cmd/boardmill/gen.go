@@ -35,10 +35,15 @@ func (a *app) genCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			count := cmp.Or(config.N, gen.DefaultCount) * int64(len(settings))
+			if count > gen.MaxBoards {
+				return &solver.InputError{Place: "-n", Cause: fmt.Sprintf("%d boards in all are over the limit of 1e12", count)}
+			}
+			exitSoonAfterSignal(cmd.Context())
 			out := bufio.NewWriterSize(a.stdout, 1<<16)
 			var board solver.Grid
 			var text []byte
-			for id := range cmp.Or(config.N, gen.DefaultCount) * int64(len(settings)) {
+			for id := range count {
 				board = generator.Board(id, board.Cells)
 				text = boardtext.Append(text, puzzle, board)
 				if _, err := out.Write(text); err != nil || cmd.Context().Err() != nil {

@@ -60,6 +60,16 @@ func impatient(signals <-chan os.Signal) {
 	}
 }
 
+// exitSoonAfterSignal is for commands that have nothing to save, and may be stuck writing to a full pipe.
+func exitSoonAfterSignal(ctx context.Context) {
+	context.AfterFunc(ctx, func() {
+		if stop := new(interruption); errors.As(context.Cause(ctx), stop) {
+			time.Sleep(500 * time.Millisecond)
+			os.Exit(exitSignal + int(stop.signal))
+		}
+	})
+}
+
 // errUnsolved ends solve after it has printed every line.
 var errUnsolved = errors.New("a board is unsolved")
 
@@ -89,7 +99,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 func withRemedy(err error) string {
 	var damage *data.DamageError
 	if errors.As(err, &damage) && filepath.Base(filepath.Dir(damage.Path)) == "results.parquet" {
-		return fmt.Sprintf("%v; to rebuild it: %s", err, commandLine("resume", filepath.Dir(filepath.Dir(damage.Path)), "--retry"))
+		return fmt.Sprintf("%v; to rebuild it: %s", err, commandLine("resume", pathArgument(filepath.Dir(filepath.Dir(damage.Path))), "--retry"))
 	}
 	return err.Error()
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"runtime/pprof"
 
+	"github.com/boardmill/boardmill/solver"
 	"github.com/spf13/cobra"
 )
 
@@ -17,13 +19,14 @@ func withCPUProfile(path string, call func() error) error {
 	if path == "" {
 		return call()
 	}
-	file, err := os.Create(path)
-	if err != nil {
+	var profile bytes.Buffer
+	if err := pprof.StartCPUProfile(&profile); err != nil {
 		return err
 	}
-	if err = pprof.StartCPUProfile(file); err == nil {
-		err = call()
-		pprof.StopCPUProfile()
+	err := call()
+	pprof.StopCPUProfile()
+	if errors.As(err, new(*solver.InputError)) { // bad input changes nothing on disk
+		return err
 	}
-	return errors.Join(err, file.Close())
+	return errors.Join(err, os.WriteFile(path, profile.Bytes(), 0o666))
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/spf13/cobra"
@@ -51,6 +53,8 @@ func finishRunFlags(cmd *cobra.Command, args []string, config *pipeline.Config) 
 	switch {
 	case config.Dir == "":
 		return &solver.InputError{Cause: "-o DIR is missing: name a folder for the results"}
+	case slices.Contains(config.From, ""):
+		return &solver.InputError{Place: "--from", Cause: "found an empty path"}
 	case len(config.From) > 0 && (cmd.Flags().Changed("boards") || cmd.Flags().Changed("seed")):
 		return &solver.InputError{Cause: "-n and --seed choose generated boards, and do not apply with --from"}
 	}

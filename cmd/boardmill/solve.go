@@ -54,6 +54,7 @@ and the exit code is then 3.`,
 }
 
 func (a *app) solve(ctx context.Context, config pipeline.SolveConfig, asJSON, show bool) error {
+	exitSoonAfterSignal(ctx)
 	out := bufio.NewWriterSize(a.stdout, 1<<16)
 	var outcome error
 	err := pipeline.Solve(ctx, config, func(rows []data.Row) error {

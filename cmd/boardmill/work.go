@@ -17,6 +17,7 @@ import (
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 )
 
@@ -81,7 +82,8 @@ func (a *app) printSummary(config pipeline.Config, manifest *data.Manifest, summ
 	if config.Shard.Count > 1 {
 		share = fmt.Sprintf(", shard %d/%d", config.Shard.Index, config.Shard.Count)
 	}
-	fmt.Fprintf(&text, "%s%s: %s boards, %s solved, %s timeout, %s failed\n", config.Dir, share, humanize.Comma(summary.Stored),
+	fmt.Fprintf(&text, "%s%s: %s %s, %s solved, %s timeout, %s failed\n", config.Dir, share,
+		humanize.Comma(summary.Stored), english.PluralWord(int(min(2, summary.Stored)), "board", ""),
 		humanize.Comma(summary.Solved), humanize.Comma(summary.Timeout), humanize.Comma(summary.Failed))
 	if summary.Attempted > 0 {
 		fmt.Fprintf(&text, "Did %s in %v, at %s.\n", humanize.Comma(summary.Attempted), elapsed.Round(time.Millisecond), progress.Rate(summary.Attempted, elapsed))

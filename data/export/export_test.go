@@ -114,7 +114,7 @@ func TestEveryFormatHoldsTheRightRows(t *testing.T) {
 func TestSpillFindsFirstsAcrossChunks(t *testing.T) {
 	const distinct, count = 3000, 10_000
 	s := &spill{file: must(os.Create(filepath.Join(t.TempDir(), "scratch")))}
-	defer s.file.Close()
+	defer func() { check(t, s.file.Close()) }()
 	var records []record
 	var want []place
 	for i := range uint32(count) {

@@ -16,6 +16,7 @@ type rowChecker struct {
 	copies    []data.Row     // those boards, from the id first on; nil if their file is damaged
 	first     int64
 	buffer    []byte
+	recounter recounter
 }
 
 func (c *rowChecker) check(row *data.Row) string {
@@ -25,7 +26,7 @@ func (c *rowChecker) check(row *data.Row) string {
 	if cause := checkCounts(row); cause != "" {
 		return cause
 	}
-	return checkResult(row)
+	return c.checkResult(row)
 }
 
 func (c *rowChecker) checkBoard(row *data.Row) string {
@@ -72,13 +73,16 @@ func hasFacings(row *data.Row) bool {
 	return row.Setting.Puzzle == solver.CCTV && row.Status != data.Failed
 }
 
-func checkResult(row *data.Row) string {
+func (c *rowChecker) checkResult(row *data.Row) string {
 	switch {
 	case row.Status == data.Failed && row.Error == "":
 		return "it failed, but error is null"
 	case row.Status != data.Failed && row.Error != "":
 		return fmt.Sprintf("its status is %s, but error is %q", row.Status, row.Error)
 	case !hasFacings(row):
+		return ""
+	}
+	if blind, ok := c.recounter.blindSpots(row.Grid(), row.Facings); ok && blind == int(row.UpperBound) {
 		return ""
 	}
 	blind, err := plain.BlindSpots(row.Grid(), row.Facings)

@@ -69,7 +69,7 @@ func (r recipe) store(t *testing.T, n int64, edit func(*data.Row)) *data.Run {
 		manifest.Settings, manifest.From = nil, []string{"boards.txt"}
 	}
 	writer := must(data.OpenWriter(t.Context(), must(dir, data.Create(t.Context(), dir, manifest, data.Shard{}, r.boards(settings, 0, n))), data.Shard{}))
-	defer writer.Close()
+	defer func() { must(0, writer.Close()) }()
 	var cameras cctv.Solver
 	var groups princess.Solver
 	for part := range writer.Share() {

@@ -217,6 +217,9 @@ func (r *Reader) checkAfter(f *frame) (doubt bool, err error) {
 			err, touches := r.badCell(&l.shape), f.touches(&l.shape)
 			return touches && (cctv || !r.rowFollows(f)), err
 		}
+		// A whole row with words behind it, as in "0 0 0 <- added".
+		extra = cctv && f.touches(&l.shape) && f.width >= minGridWidth && l.singles >= f.width &&
+			len(l.columns) >= f.width && l.columns[f.width-1] < l.badColumn
 	}
 	if !extra {
 		return false, nil

@@ -72,6 +72,7 @@ var textCases = map[solver.Puzzle][]textCase{
 		{"answer for a narrow row", "5 2/0 0/0 0/0 0/0 1/10", "!6:1"},
 		{"header for a row", "3 2/0 1/0 0//1 1/5", "!4:1"},
 		{"extra row", "2 3/0 1 0/0 0 6/0 0 0", "!4:1"},
+		{"extra row with words behind it", "2 3/0 1 0/0 0 6/0 0 0 <- added", "!4:1"},
 		{"extra row after a blank", "2 3/0 1 0/0 0 6//0 0 0", "!5:1"},
 		{"extra narrow row", "1 2/0 1/0 0", "!3:1"},
 		{"extra unseparated row", "2 3/010/006/100", "!4:1"},

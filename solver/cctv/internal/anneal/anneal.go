@@ -14,9 +14,11 @@ import (
 	"github.com/boardmill/boardmill/solver/internal/poll"
 )
 
-var (
-	hotDiv = int64(network.Tune("AH", 24))
-	coldT  = int64(network.Tune("AC", 40))
+// Temperatures are in 256ths of a cell. A run cools from above coolest by leastHeat, and by a part of the mean node's weight.
+const (
+	coolest      = 40
+	leastHeat    = 64
+	heatFraction = 24
 )
 
 // Annealer holds the buffers of one run at a time. The zero value is ready.
@@ -55,11 +57,10 @@ func (a *Annealer) Run(net *network.Network, goal, work int64, meter *poll.Meter
 	hot := a.heat()
 	end := meter.Work() + work
 	for cooled := false; !cooled && cost > goal; {
-		// Temperatures are in 256ths of a cell, and the last sweep is a plain descent.
 		left := end - meter.Work()
-		temperature := coldT + hot*(left*256/max(work, 1))/256
+		temperature := coolest + hot*(left*256/max(work, 1))/256
 		if cooled = left <= 0; cooled {
-			temperature = 0
+			temperature = 0 // the last sweep is a plain descent
 		}
 		for id, n := range net.Nodes {
 			a.try(int32(id), temperature)
@@ -75,14 +76,14 @@ func (a *Annealer) Run(net *network.Network, goal, work int64, meter *poll.Meter
 	return a.best, cost
 }
 
-// heat is a temperature at which most nodes can move.
+// heat is the span of temperatures to cool through.
 func (a *Annealer) heat() (hot int64) {
 	for _, edge := range a.net.Edges {
 		if edge.Weight < network.Hard {
 			hot += int64(edge.Weight)
 		}
 	}
-	return 64 + 256*hot/int64(len(a.net.Nodes))/hotDiv
+	return leastHeat + 256*hot/int64(len(a.net.Nodes))/heatFraction
 }
 
 func (a *Annealer) start() bool {

@@ -10,17 +10,18 @@ import (
 // cheaper states, raises the price of an edge whose two ports hold more than one unit together, and lowers the
 // others. Most states and edges are far from moving, so each round gathers the rest into flat lists first.
 
-const maxPrice = 1 << 30
+const (
+	maxPrice   = 1 << 30
+	roundSteps = 8
 
-var (
-	roundSteps = network.Tune("RS", 8)
-	priceStep  = int32(network.Tune("G", 6)) * one / 64
-	shareStep  = int64(network.Tune("P", 11))
-	hardDiv    = int32(network.Tune("HD", 5))
-	margin     = int32(network.Tune("MG", 2)) * one / 16
-	nearSlack  = int64(network.Tune("NS", 10))
-	extra      = int32(network.Tune("EX", 4))
-	Steps      int
+	// These set only how fast the bound rises. They were tuned on type 1 boards.
+	priceStep    = one * 6 / 64  // for each unit of weight and of excess mass
+	shareStep    = one * 11 / 16 // over the node's stiffness
+	maxScale     = 1 << 10       // of an edge's step, against overflow
+	hardFraction = 10            // a hard edge steps as if it had this part of its two nodes' weight
+	margin       = one / 8       // an edge whose mass is this far from one unit sits a round out
+	nearSlack    = one / 4       // a state this near the cheapest takes part in a round,
+	nearByWeight = one / 32      // or this much further for each unit of its node's weight
 )
 
 type stepper struct {
@@ -30,7 +31,7 @@ type stepper struct {
 	states  []movingState
 	flags   []movingFlag
 	moving  []int32 // ports
-	pull    []int64 // by port: the sum of its moving edges' steps; -1 if its mass stays put
+	pull    []int64 // by port: the sum of its moving edges' steps; at first -1 if its mass stays put
 }
 
 type movingEdge struct {
@@ -63,7 +64,6 @@ func (b *Bounder) Round() int64 {
 	}
 	b.setShareSteps()
 	for range roundSteps {
-		Steps++
 		b.moveShares()
 		b.movePrices()
 		if b.meter.Stopped(3*len(b.edges) + 2*len(b.flags) + 6*len(b.states)) {
@@ -101,7 +101,7 @@ func (b *Bounder) gatherStates() bool {
 	b.pull = network.Resize(b.pull, len(net.Ports))
 	b.flags = b.flags[:0]
 	for id, n := range net.Nodes {
-		first, near := len(b.states), b.nodes[id].least+one/4+int64(b.nodes[id].weight)*nearSlack*one/256
+		first, near := len(b.states), b.nodes[id].least+nearSlack+int64(b.nodes[id].weight)*nearByWeight
 		always, ever := ^uint32(0), uint32(0)
 		for i := n.FirstState; i < n.EndState; i++ {
 			if s := &net.States[i]; s.Share > 0 || b.payment[i] <= near {
@@ -156,15 +156,15 @@ func (b *Bounder) gatherEdges() bool {
 			continue
 		}
 		limit := int32(min(int64(edge.Weight)*one, maxPrice))
-		if edge.Price == limit && excess >= margin || excess == 0 && b.pull[edge.A]&b.pull[edge.B] < 0 {
+		balanced := excess == 0 && b.pull[edge.A] < 0 && b.pull[edge.B] < 0
+		if balanced || edge.Price == limit && excess >= margin {
 			continue
 		}
 		scale := edge.Weight
 		if scale == network.Hard {
-			// A camera is worth a fair part of all that its two nodes can see.
-			scale = 1 + (b.nodes[net.Ports[edge.A].Node].weight+b.nodes[net.Ports[edge.B].Node].weight)/(2*hardDiv)
+			scale = 1 + (b.nodes[net.Ports[edge.A].Node].weight+b.nodes[net.Ports[edge.B].Node].weight)/hardFraction
 		}
-		b.edges = append(b.edges, movingEdge{edge.A, edge.B, edge.Price, limit, min(scale, 1<<10) * priceStep, int32(i)})
+		b.edges = append(b.edges, movingEdge{edge.A, edge.B, edge.Price, limit, min(scale, maxScale) * priceStep, int32(i)})
 	}
 	for _, edge := range b.edges {
 		b.pull[edge.a] += int64(edge.step)
@@ -188,7 +188,7 @@ func (b *Bounder) setShareSteps() {
 			}
 			stiffness += b.pull[p] * up * (count - up)
 		}
-		g.step = shareStep * one * one / 16 / max(stiffness/count, int64(priceStep))
+		g.step = shareStep * one / max(stiffness/count, priceStep)
 		firstState, firstPort = g.endState, g.endPort
 	}
 }
@@ -229,7 +229,7 @@ func (b *Bounder) moveShares() {
 		ports[flag.port].mass += states[flag.state].share
 	}
 	for _, p := range b.moving {
-		ports[p].lead = ports[p].mass + (ports[p].mass-ports[p].lead)*extra>>2
+		ports[p].lead = 2*ports[p].mass - ports[p].lead
 	}
 }
 

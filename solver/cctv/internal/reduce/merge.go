@@ -14,14 +14,12 @@ import (
 type limits struct {
 	edges  int32 // of the node that is merged away
 	states int   // of the result, if it has more than either node
-	growth int   // states beyond those of both nodes together
 }
 
-// MaxEffort is the highest Options.Effort.
-const MaxEffort = 3
+// stages are the limits of a thorough reduction, in turn. Any other stops after the first.
+var stages = [...]limits{{edges: 4}, {edges: 8, states: 16}, {edges: 10, states: mostStates}}
 
-var T = network.Tune
-var mergeLimits = [MaxEffort + 1]limits{{int32(T("E0", 4)), T("S0", 0), 0}, {int32(T("E1", 8)), T("S1", 16), 0}, {int32(T("E2", 10)), T("S2", 32), T("G2", 0)}, {int32(T("E3", 16)), T("S3", 64), T("G3", 8)}}
+const mostStates = 32
 
 type merger struct {
 	limits              limits
@@ -57,7 +55,7 @@ func (r *Reducer) eliminate(id int32) bool {
 func (r *Reducer) merge(id, into int32) bool {
 	near, far := &r.nodes[id], &r.nodes[into]
 	nearCount, farCount := int(near.endState-near.firstState), int(far.endState-far.firstState)
-	limit := max(nearCount, farCount, min(nearCount+farCount+r.limits.growth, r.limits.states))
+	limit := max(nearCount, farCount, min(nearCount+farCount, r.limits.states))
 	if len(r.states)+limit > r.stateRoom || len(r.slots)+bits.OnesCount32(near.open)+bits.OnesCount32(far.open) > r.slotRoom {
 		return false
 	}

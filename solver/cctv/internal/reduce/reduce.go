@@ -63,9 +63,9 @@ type port struct {
 
 // Options says how to reduce.
 type Options struct {
-	Dropped []bool // by state: those to leave out; may be nil
-	Reduced bool   // the input is itself a part, so only nodes that lose a state need a first look
-	Effort  int    // from 0 to MaxEffort: how large the merged nodes may grow
+	Dropped  []bool // by state: those to leave out; may be nil
+	Reduced  bool   // the input is itself a part, so only nodes that lose a state need a first look
+	Thorough bool   // also make the merges that add states
 }
 
 // Bytes is the memory that a Reducer needs for a network.
@@ -81,9 +81,12 @@ func (r *Reducer) Reduce(input *network.Network, options Options, meter *poll.Me
 		return false
 	}
 	// Small merges go first, so that large ones are tried only on what they leave.
-	for effort, limits := range mergeLimits[:options.Effort+1] {
+	for stage, limits := range stages {
+		if stage > 0 && !options.Thorough {
+			break
+		}
 		r.limits = limits
-		for id := 0; effort > 0 && id < len(r.nodes); id++ {
+		for id := 0; stage > 0 && id < len(r.nodes); id++ {
 			if n := &r.nodes[id]; n.firstState < n.endState {
 				r.toMerge.push(int32(id))
 			}
@@ -116,7 +119,7 @@ func (r *Reducer) load(options Options) bool {
 	in := r.input
 	r.nodes = network.Resize(r.nodes, len(in.Nodes))
 	// Merges append states and slots. They stop when this room is used, which bounds the memory.
-	r.stateRoom, r.slotRoom = 3*len(in.States)+mergeLimits[options.Effort].states, 4*len(in.Ports)
+	r.stateRoom, r.slotRoom = 3*len(in.States)+mostStates, 4*len(in.Ports)
 	r.states = network.Resize(r.states, r.stateRoom)[:0]
 	r.pairs = network.Resize(r.pairs, r.stateRoom)[:0]
 	r.slots = network.Resize(r.slots, r.slotRoom)[:len(in.Ports)]

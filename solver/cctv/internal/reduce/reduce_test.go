@@ -23,7 +23,7 @@ func TestReductionKeepsTheOptimum(t *testing.T) {
 	for seed := range 4000 {
 		random := cctvtest.Random(seed)
 		net := cctvtest.Network(random, 1+random.IntN(10), 15+random.IntN(60))
-		options := Options{Effort: random.IntN(MaxEffort + 1)}
+		options := Options{Thorough: random.IntN(2) == 0}
 		if seed%2 == 0 {
 			options.Dropped = cctvtest.Dropped(random, net)
 		}
@@ -91,7 +91,7 @@ func TestEliminationDissolvesPathsAndRings(t *testing.T) {
 	for _, closed := range []bool{false, true} {
 		net := chain(16, closed)
 		_, want := cctvtest.Optimum(net, nil)
-		if !r.Reduce(net, Options{Effort: 1}, cctvtest.Meter()) || len(r.Parts) > 0 || r.Base != want {
+		if !r.Reduce(net, Options{Thorough: true}, cctvtest.Meter()) || len(r.Parts) > 0 || r.Base != want {
 			t.Errorf("closed %v: %d parts and base %d, want none and %d", closed, len(r.Parts), r.Base, want)
 		}
 	}

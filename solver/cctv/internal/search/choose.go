@@ -10,8 +10,8 @@ import (
 // times the mass that the side must move, times how well such promises of this port were kept before.
 // Floats only rank the choices, and each product is rounded on its own so that all CPUs rank alike.
 
-var mode = network.Tune("BM", 0)
-var prior = float64(network.Tune("PP", 4)) / 4
+// benefitOfDoubt weighs all ports' record against a port's own, in promises.
+const benefitOfDoubt = 0.5
 
 type chooser struct {
 	history []record // by port name
@@ -72,7 +72,8 @@ func (c *chooser) choose(net *network.Network, bounder *dual.Bounder, dropped []
 			}
 			mass := min(int64(bounder.Mass(p)), one)
 			f := fork{p, uint32(min(2*mass/one, 1)), [2]int64{1 + c.stakes[p]*mass/one, 1 + c.stakes[p]*(one-mass)/one}}
-			if score := c.history[net.Ports[p].Name].score(f, usual); score > bestScore {
+			balance := float64((mass + 1) * (one - mass + 1))
+			if score := c.history[net.Ports[p].Name].score(f, usual) * balance; score > bestScore {
 				best, bestScore = f, score
 			}
 		}
@@ -84,9 +85,9 @@ func (c *chooser) choose(net *network.Network, bounder *dual.Bounder, dropped []
 func (r *record) score(f fork, usual [2]float64) float64 {
 	score := 1.0
 	for flag, promised := range f.promised {
-		promise := float64(promised)
-		kept := (float64(r.gained[flag]) + float64(usual[flag]*promise*prior)) / (float64(r.promised[flag]) + promise*prior)
-		score *= promise * kept
+		weight := float64(float64(promised) * benefitOfDoubt)
+		kept := (float64(r.gained[flag]) + float64(usual[flag]*weight)) / (float64(r.promised[flag]) + weight)
+		score *= float64(promised) * kept
 	}
 	return score
 }
@@ -97,7 +98,7 @@ func (c *chooser) setStakes(net *network.Network, bounder *dual.Bounder) {
 		bothDown := int64(edge.Price)
 		bothUp := int64(edge.Weight)*one - bothDown
 		if edge.Weight == network.Hard {
-			bothUp = bothDown
+			bothUp = 0 // the neighbour gives way instead
 		}
 		c.stakes[edge.A] += bothDown + (bothUp-bothDown)*int64(bounder.Mass(edge.B))>>network.FractionBits
 		c.stakes[edge.B] += bothDown + (bothUp-bothDown)*int64(bounder.Mass(edge.A))>>network.FractionBits

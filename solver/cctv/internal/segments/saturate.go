@@ -133,11 +133,11 @@ func (m *Model) wantWhole(s *segment) {
 		if c.serves == s.axis {
 			units += spareUnits[c.kind]
 		}
-		switch {
-		case units == wholeUnits:
+		switch units {
+		case wholeUnits:
 			m.wanted[c.at] |= forwardRay[s.axis] | backwardRay[s.axis]
 			return
-		case units == 1:
+		case 1:
 			m.wanted[c.at] |= ray
 			if ray == backwardRay[s.axis] {
 				return

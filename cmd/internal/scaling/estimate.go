@@ -54,7 +54,8 @@ func fitAmdahl(points []Point) *Fit {
 		for _, p := range points {
 			inverses = append(inverses, 1/float64(p.CPUs))
 			seconds = append(seconds, p.Seconds[repeat])
-			weights = append(weights, math.Pow(points[0].Seconds[repeat]/p.Seconds[repeat], 2)) // errors are relative
+			speedup := points[0].Seconds[repeat] / p.Seconds[repeat]
+			weights = append(weights, speedup*speedup) // errors are relative
 		}
 		serial, parallel := stat.LinearRegression(inverses, seconds, weights, false)
 		if parallel > 0 {

@@ -3,20 +3,24 @@ package report
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/boardmill/boardmill/data/report/internal/figure"
 	"github.com/boardmill/boardmill/data/stats"
 )
 
-const maxPanels = 12
+const panelRows, panelColumns = 3, 4
 
-// histogramOf puts bins on a linear axis, unless that would squeeze most boards into the first bar.
-func histogramOf(axis figure.Axis, g *stats.Group) figure.Histogram {
-	const longTail, linearLimit = 30, 1e300
-	usual, _ := g.Percentile(75).Float64()
+// hasLongTail says whether a linear axis would squeeze half the boards into its first bar.
+func hasLongTail(g *stats.Group) bool {
+	const ratio, few = 40, 5
+	median, _ := g.Percentile(50).Float64()
 	most, _ := g.Percentile(100).Float64()
-	axis.Log = axis.Log || most > longTail*(usual+longTail) || most > linearLimit
+	return most > ratio*(median+few) || most > figure.LinearLimit
+}
+
+func histogramOf(axis figure.Axis, g *stats.Group) figure.Histogram {
 	h := figure.Histogram{X: axis, Solved: massesOf(axis, g.Histogram)}
 	h.Low, h.High = h.Solved[0].At, h.Solved[len(h.Solved)-1].At
 	return h
@@ -30,7 +34,7 @@ func massesOf(axis figure.Axis, bins []stats.Bin) (masses []figure.Mass) {
 }
 
 func (s *study) answerHistogram(of *sample) figure.Histogram {
-	h := histogramOf(figure.Axis{Label: s.answer}, &of.Group)
+	h := histogramOf(figure.Axis{Label: s.answer, Log: hasLongTail(&s.all.Group) && hasLongTail(&of.Group)}, &of.Group)
 	for _, c := range s.expected(of) {
 		h.Census = append(h.Census, figure.Mass{At: h.X.At(big.NewFloat(float64(c.answer))), Weight: c.probability})
 	}
@@ -65,14 +69,20 @@ func scaleNote(axis figure.Axis) string {
 	return ""
 }
 
-// panelSamples picks the settings that get a histogram of their own.
-func (s *study) panelSamples() (solved []*sample) {
-	for _, one := range s.samples {
-		if one.Solved > 0 && len(s.samples) > 1 {
-			solved = append(solved, one)
-		}
+// panelSamples picks the settings that get a histogram of their own: a grid of them, if two flags are swept.
+func (s *study) panelSamples() (picked []*sample) {
+	solved := slices.DeleteFunc(slices.Clone(s.samples), func(one *sample) bool { return one.Solved == 0 || len(s.samples) == 1 })
+	if len(solved) <= panelRows*panelColumns || len(s.flags) != 2 || s.isImported() {
+		return spaced(solved, panelRows*panelColumns)
 	}
-	return spaced(solved, maxPanels)
+	rows, columns := s.flags[0], s.flags[1]
+	if len(rows.levels) > len(columns.levels) {
+		rows, columns = columns, rows
+	}
+	for _, c := range cross(solved, columns.thinned(panelColumns), rows.thinned(panelRows)) {
+		picked = append(picked, c.parts[0])
+	}
+	return picked
 }
 
 func (s *study) panels() (panels []chart, caption string) {
@@ -84,7 +94,7 @@ func (s *study) panels() (panels []chart, caption string) {
 	}
 	caption = fmt.Sprintf("Share of solved boards against %s, for each %s.", s.answer, s.kind())
 	if len(samples) < len(s.samples) {
-		caption = fmt.Sprintf("Share of solved boards against %s, for %d of the %s, evenly spaced.", s.answer, len(samples), countOf(int64(len(s.samples)), s.kind()))
+		caption = fmt.Sprintf("Share of solved boards against %s, for %d of the %s.", s.answer, len(samples), countOf(int64(len(s.samples)), s.kind()))
 	}
 	if shareScale(histograms) {
 		caption += " The horizontal scales are the same."
@@ -95,10 +105,13 @@ func (s *study) panels() (panels []chart, caption string) {
 	for i, h := range histograms {
 		note := ""
 		if one := samples[i]; one.Solved < one.Boards {
-			note = share(one.Boards-one.Solved, one.Boards) + " unsolved"
+			note = "(" + share(one.Boards-one.Solved, one.Boards) + "\u00a0unsolved)"
 		}
 		panels = append(panels, chart{h.SVG(), s.nameOf(samples[i]), note})
 		overlaid = overlaid || h.Census != nil
+	}
+	if slices.ContainsFunc(histograms, func(h figure.Histogram) bool { return h.X.Log }) {
+		caption += " Some are logarithmic."
 	}
 	if overlaid {
 		caption += " Lines are the census of 5x5 boards."
@@ -131,7 +144,7 @@ func shareScale(histograms []figure.Histogram) bool {
 func (s *study) nameOf(one *sample) string {
 	words := make([]string, len(s.flags))
 	for i, f := range s.flags {
-		words[i] = f.name + " " + f.text(&one.setting)
+		words[i] = f.name + " " + f.label(&one.setting)
 	}
 	return strings.Join(words, ", ")
 }
@@ -154,7 +167,7 @@ func (s *study) effortHistograms() (charts []chart) {
 			countOf(timed.Boards, "timed board"), landmarks(timed, figure.Microseconds))})
 	}
 	if searched := groupOf(&s.survey.nodes); searched.Boards > 0 {
-		h := histogramOf(figure.Axis{Label: "search nodes"}, searched)
+		h := histogramOf(figure.Axis{Label: "search nodes", Log: hasLongTail(searched)}, searched)
 		charts = append(charts, chart{h.SVG(), "Search effort", fmt.Sprintf("Nodes that solved boards took: a measure of difficulty that needs no clock.%s %s",
 			scaleNote(h.X), landmarks(searched, figure.Plain))})
 	}

@@ -34,8 +34,8 @@ func (p *page) document() g.Node {
 				h.Pre(h.Title("The command that reproduces this run"), text(run.Manifest.Command(run.Dir))),
 			),
 			h.Main(
-				section("Across the "+p.kind()+"s", gallery(p.sweepCharts)),
-				section("Distribution", gallery(p.distributionCharts), p.panelGrid()),
+				section(capitalized(p.answer), gallery(p.answerCharts)),
+				section("Distributions by "+p.kind(), p.panelGrid()),
 				section("Solve times and timeouts", p.untimedNote(), gallery(p.effortCharts)),
 				section("Boards that stand out", p.boardGrid()),
 				section("Figures by "+p.kind(), p.figureTable()),

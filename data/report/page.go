@@ -18,10 +18,10 @@ const maxTableRows = 1000
 // page is the content of a report.
 type page struct {
 	*study
-	sweepCharts, distributionCharts, effortCharts []chart
-	panelCharts                                   []chart
-	panelCaption                                  string
-	boards                                        []exhibit
+	answerCharts, effortCharts []chart
+	panelCharts                []chart
+	panelCaption               string
+	boards                     []exhibit
 }
 
 type headline struct{ label, value, detail string }
@@ -42,8 +42,8 @@ func compose(ctx context.Context, run *data.Run) (*page, error) {
 	if s.census, err = takeCensuses(ctx, slices.Concat(s.panelSamples(), s.samples)); err != nil {
 		return nil, err
 	}
-	p := &page{study: s, distributionCharts: s.distribution(), effortCharts: s.effortHistograms()}
-	p.sweepCharts = append(s.trends(s.meanAnswer()), s.heatMaps(s.meanAnswer(), maxHeatMaps)...)
+	p := &page{study: s, effortCharts: s.effortHistograms()}
+	p.answerCharts = slices.Concat(s.trends(s.meanAnswer()), s.heatMaps(s.meanAnswer(), maxHeatMaps), s.distribution())
 	p.panelCharts, p.panelCaption = s.panels()
 	for _, m := range s.effortMeasures() {
 		if len(s.flags) == 2 && !s.isImported() {
@@ -111,7 +111,7 @@ func (s *study) table() table {
 		}
 	}
 	for _, f := range s.flags {
-		add(f.name, func(one *sample) string { return f.text(&one.setting) })
+		add(f.name, func(one *sample) string { return f.label(&one.setting) })
 	}
 	add("boards", func(one *sample) string { return humanize.Comma(one.Boards) })
 	add("mean", func(one *sample) string { return one.Mean.Text(decimalsOf(one)) })

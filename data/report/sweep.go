@@ -155,6 +155,25 @@ func (f *flag) thinned(count int) *flag {
 	return &thin
 }
 
+// strided is thinned with equal steps, for an axis of categories. The last level may be left out.
+func (f *flag) strided(count int) *flag {
+	thin := *f
+	thin.levels = nil
+	for i := 0; i < len(f.levels); i += (len(f.levels) + count - 1) / count {
+		thin.levels = append(thin.levels, f.levels[i])
+	}
+	return &thin
+}
+
+// label is the flag's value in a setting, with the percentage that it came from.
+func (f *flag) label(s *gen.Setting) string {
+	text := f.text(s)
+	if i := slices.IndexFunc(f.levels, func(l level) bool { return l.holds(s) }); i >= 0 && f.levels[i].label != text {
+		text += " (" + f.levels[i].label + ")"
+	}
+	return text
+}
+
 // categories returns an axis with the levels at 0, 1, 2 and so on.
 func (f *flag) categories() figure.Axis {
 	axis := figure.Axis{Label: f.name}

@@ -10,9 +10,10 @@ import (
 )
 
 const (
+	usualSeries = 5   // lines, where not all can be shown
 	maxPoints   = 150 // of a line
-	maxTiles    = 36  // along a side of a heat map
-	maxHeatMaps = 4
+	maxTiles    = 50  // along a side of a heat map
+	maxHeatMaps = 3
 )
 
 // measure is a figure of a sample that charts can follow across a sweep.
@@ -39,9 +40,12 @@ func (s *study) meanAnswer() measure {
 func (s *study) effortMeasures() (measures []measure) {
 	if s.all.timed > 0 {
 		measures = append(measures, measure{
-			axis: figure.Axis{Label: "mean solve time", Unit: figure.Microseconds}, remark: " A timeout counts for the time it was given.",
+			axis:  figure.Axis{Label: "mean solve time", Unit: figure.Microseconds},
 			value: func(of *sample) *big.Float { return ratio(of.microseconds, of.timed) },
 		})
+		if s.all.Timeout > 0 {
+			measures[0].remark = " A timeout counts for the time it was given."
+		}
 	} else if s.all.searched > 0 {
 		measures = append(measures, measure{axis: figure.Axis{Label: "mean search nodes"}, value: func(of *sample) *big.Float { return ratio(of.nodes, of.searched) }})
 	}
@@ -56,7 +60,7 @@ func (s *study) effortMeasures() (measures []measure) {
 
 // axisFor takes a logarithmic scale where a linear one would flatten half the values. It is false if there are none.
 func (m measure) axisFor(crossings []crossing) (figure.Axis, bool) {
-	const flattened, linearLimit = 20, 1e300
+	const flattened = 20
 	var values []float64
 	for _, c := range crossings {
 		if value := m.value(c.sample); value != nil {
@@ -70,7 +74,7 @@ func (m measure) axisFor(crossings []crossing) (figure.Axis, bool) {
 	}
 	slices.Sort(values)
 	axis, most := m.axis, values[len(values)-1]
-	axis.Log = axis.Unit != figure.Percent && most > flattened*(values[(len(values)-1)/2]+5) || most > linearLimit
+	axis.Log = axis.Unit != figure.Percent && most > flattened*(values[(len(values)-1)/2]+5) || most > figure.LinearLimit
 	return axis, true
 }
 
@@ -87,13 +91,19 @@ func (s *study) companion(of *flag) *flag {
 func (s *study) trends(m measure) (charts []chart) {
 	for _, f := range s.flags {
 		companion := s.companion(f)
-		columns, rows := f.thinned(maxPoints), companion.thinned(figure.MaxSeries)
+		columns, rows := f.thinned(maxPoints), companion
+		if len(rows.levels) > figure.MaxSeries {
+			rows = companion.thinned(usualSeries)
+		}
 		crossings := cross(s.samples, columns, rows)
 		y, hasValues := m.axisFor(crossings)
 		if !hasValues {
 			continue
 		}
 		lines := figure.Lines{X: f.axis, Y: y, Legend: rows.name}
+		for _, l := range columns.levels {
+			lines.X.Marks = append(lines.X.Marks, l.x)
+		}
 		if f.named {
 			lines.X = columns.categories()
 		}
@@ -134,12 +144,12 @@ func (s *study) qualify(point *figure.Point, y figure.Axis, of *sample) {
 }
 
 func (s *study) intervalNote(crossings []crossing) string {
-	note := "Whiskers or bands are 95% intervals; those too short to see are within their marks."
+	note := "With 95% intervals, which may be smaller than the marks."
 	switch {
 	case !slices.ContainsFunc(crossings, func(c crossing) bool { return c.Solved < c.Boards }):
 		return note
 	case s.isCCTV():
-		return note + " Means are of solved boards. Where some are unsolved, an orange bar spans what their bounds allow for the mean of all."
+		return note + " Means are of solved boards; a shaded bar is what the bounds allow with the unsolved ones counted."
 	}
 	return note + " Means are of solved boards, and so are biased where some are unsolved."
 }
@@ -169,7 +179,7 @@ func (s *study) heatMaps(m measure, limit int) (charts []chart) {
 	slices.SortStableFunc(flags, func(a, b *flag) int { return len(b.levels) - len(a.levels) })
 	for i, up := range flags {
 		for _, across := range flags[:i] {
-			columns, rows := across.thinned(maxTiles), up.thinned(maxTiles)
+			columns, rows := across.strided(maxTiles), up.strided(maxTiles)
 			crossings := cross(s.samples, columns, rows)
 			z, _ := m.axisFor(crossings)
 			if len(charts) == limit || !slices.ContainsFunc(crossings, func(c crossing) bool { return m.value(c.sample) != nil }) {
@@ -181,7 +191,7 @@ func (s *study) heatMaps(m measure, limit int) (charts []chart) {
 			}
 			caption := m.remark + scaleNote(z) + s.selectionNote([]*flag{across, up}, []*flag{columns, rows})
 			if slices.ContainsFunc(heat.Tiles, func(t figure.Tile) bool { return t.Unsolved }) {
-				caption += " An orange corner marks a mean that leaves out unsolved boards."
+				caption += " An orange corner means that unsolved boards are left out."
 			}
 			charts = append(charts, chart{heat.SVG(), capitalized(z.Label) + " by " + across.name + " and " + up.name, strings.TrimSpace(caption)})
 		}

@@ -58,7 +58,6 @@ func mixed(random *rand.Rand) func(*data.Row) {
 			row.UpperBound += 1 + random.Int32N(5)
 		case data.Failed:
 			row.Error = "out of memory"
-		case data.Solved:
 		}
 	}
 }

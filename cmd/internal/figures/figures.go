@@ -91,7 +91,7 @@ var percentiles = []struct {
 
 func biasOf(g *stats.Group, decimals int) string {
 	text := "unsolved boards are left out, and they are the hard ones"
-	if g.MeanLowerBound.Float != nil {
+	if hasBounds(g) {
 		text += "; with them, the mean is in " + boundsOf(g, decimals)
 	}
 	return text

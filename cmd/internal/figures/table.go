@@ -14,11 +14,12 @@ import (
 )
 
 const (
-	columnGap    = "  "
-	headingEvery = 40 // lines, so that a heading is always on the screen
-	narrowSpark  = 12
-	wideSpark    = 32
-	longestExact = 12 // digits
+	columnGap     = "  "
+	boundsHeading = "mean of all"
+	headingEvery  = 40 // lines, so that a heading is always on the screen
+	narrowSpark   = 12
+	wideSpark     = 32
+	longestExact  = 12 // digits
 )
 
 // column is a heading and a cell for each group.
@@ -74,6 +75,9 @@ func (p *page) table(summary *stats.Summary) {
 	}
 	p.gap()
 	p.sentence(caption)
+	if hasBounds(&all) {
+		p.sentence(fmt.Sprintf("%q is the range that the bounds allow with unsolved boards counted", boundsHeading))
+	}
 	for line := range summary.Groups {
 		if line%headingEvery == 0 {
 			p.gap()
@@ -138,8 +142,8 @@ func figureColumns(groups []stats.Group, all *stats.Group) (table []column) {
 	if all.Failed > 0 {
 		add("failed", 0, func(g *stats.Group) string { return share(g.Failed, g.Boards) })
 	}
-	if all.Solved < all.Boards && all.MeanLowerBound.Float != nil {
-		add("mean of all", 0, func(g *stats.Group) string {
+	if hasBounds(all) {
+		add(boundsHeading, 0, func(g *stats.Group) string {
 			if g.Solved == g.Boards {
 				return ""
 			}
@@ -153,6 +157,8 @@ func figureColumns(groups []stats.Group, all *stats.Group) (table []column) {
 	}
 	return table
 }
+
+func hasBounds(g *stats.Group) bool { return g.Solved < g.Boards && g.MeanLowerBound.Float != nil }
 
 // usualDecimals is the decimal places that the middle group's interval calls for.
 func usualDecimals(groups []stats.Group) int {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
 )
 
 // Unit says how the numbers of an axis are written.
@@ -19,13 +21,17 @@ const (
 	Microseconds
 )
 
+// LinearLimit is the greatest value that an axis can show without Log.
+const LinearLimit = 1e300
+
 // Axis turns values into coordinates. Charts take coordinates, so they can show values past float64.
 type Axis struct {
 	Label string
 	Unit  Unit
-	Log   bool     // the coordinate is log10(1 + value), which has a place for 0
-	Whole bool     // no tick falls between whole numbers
-	Names []string // of categories, at the coordinates 0, 1, 2 and so on
+	Log   bool      // the coordinate is log10(1 + value), which has a place for 0
+	Whole bool      // no tick falls between whole numbers
+	Marks []float64 // rising values that get the ticks, if there is room
+	Names []string  // of categories, at the coordinates 0, 1, 2 and so on
 }
 
 // At returns the coordinate of a value, or NaN for nil. Values below 0 count as 0.
@@ -45,7 +51,7 @@ func (a Axis) At(value *big.Float) float64 {
 	return math.Log10(fraction) + float64(exponent)*math.Log10(2)
 }
 
-// format writes the value at a coordinate in about three digits.
+// format writes the value at a coordinate in about three digits, and two decimals at most.
 func (a Axis) format(coordinate float64) string {
 	const hugeExponent = 15
 	switch {
@@ -53,7 +59,10 @@ func (a Axis) format(coordinate float64) string {
 		exponent := math.Floor(coordinate + 1e-9)
 		return scientific(math.Pow(10, coordinate-exponent), int(exponent), 3)
 	case a.Log:
-		return a.Unit.Format(math.Pow(10, coordinate)-1, 3)
+		coordinate = math.Pow(10, coordinate) - 1
+	}
+	if coordinate < 1 {
+		coordinate = math.Round(coordinate*100) / 100
 	}
 	return a.Unit.Format(coordinate, 3)
 }
@@ -64,11 +73,11 @@ func (u Unit) Format(value float64, digits int) string {
 	case u == Percent:
 		return Plain.Format(value, digits) + "%"
 	case u == Microseconds && value >= 1e6:
-		return Plain.Format(value/1e6, digits) + " s"
+		return Plain.Format(value/1e6, digits) + "\u00a0s"
 	case u == Microseconds && value >= 1e3:
-		return Plain.Format(value/1e3, digits) + " ms"
+		return Plain.Format(value/1e3, digits) + "\u00a0ms"
 	case u == Microseconds:
-		return Plain.Format(value, digits) + " µs"
+		return Plain.Format(value, digits) + "\u00a0µs"
 	case value >= 1e6:
 		exponent := math.Floor(math.Log10(value) + 1e-9)
 		return scientific(value/math.Pow(10, exponent), int(exponent), digits)
@@ -98,37 +107,56 @@ func roundStep(least float64) float64 {
 	return 10 * power
 }
 
-// ticks returns at most about room ticks, and fewer where their labels are long.
-func (a Axis) ticks(low, high float64, room int) (ticks []plot.Tick) {
-	const usualLength = 4
-	for count := room; ; count-- {
-		switch {
-		case a.Names != nil:
-			ticks = a.nameTicks(count)
-		case a.Log:
+// room is the space that an axis has for its ticks.
+type room struct {
+	length   vg.Length
+	ticks    int // the most that look tidy
+	vertical bool
+}
+
+// holds says whether the ticks' labels stay clear of each other.
+func (r room) holds(ticks []plot.Tick, span float64) bool {
+	style := typeStyle(text.XCenter, text.YTop)
+	for i := 1; i < len(ticks); i++ {
+		needed := vg.Length(typeSize + 3)
+		if !r.vertical {
+			needed = (style.Width(ticks[i-1].Label)+style.Width(ticks[i].Label))/2 + typeSize*0.75
+		}
+		if vg.Length((ticks[i].Value-ticks[i-1].Value)/span)*r.length < needed {
+			return false
+		}
+	}
+	return true
+}
+
+// ticks returns the most telling ticks that there is room for.
+func (a Axis) ticks(low, high float64, r room) (ticks []plot.Tick) {
+	for i, name := range a.Names {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: shorten(name)})
+	}
+	for _, mark := range a.Marks {
+		ticks = append(ticks, plot.Tick{Value: mark, Label: a.Unit.Format(mark, 10)})
+	}
+	for count := r.ticks; a.Names == nil && count >= 2 && (ticks == nil || !r.holds(ticks, high-low)); count-- {
+		if a.Log {
 			ticks = a.logTicks(low, high, count)
-		default:
+		} else {
 			ticks = a.linearTicks(low, high, count)
 		}
-		longest := 0
-		for _, tick := range ticks {
-			longest = max(longest, len([]rune(tick.Label)))
+	}
+	for stride := 1; ; stride++ {
+		var kept []plot.Tick
+		for i := 0; i < len(ticks); i += stride {
+			kept = append(kept, ticks[i])
 		}
-		if count <= 2 || len(ticks)*(longest+2) <= (room+1)*(usualLength+2) {
-			return ticks
+		if r.holds(kept, high-low) && (stride == 1 || len(kept) <= r.ticks) {
+			return kept
 		}
 	}
 }
 
-func (a Axis) nameTicks(count int) (ticks []plot.Tick) {
+func shorten(name string) string {
 	const longest = 12
-	for i := 0; i < len(a.Names); i += (len(a.Names) + count) / (count + 1) {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: shorten(a.Names[i], longest)})
-	}
-	return ticks
-}
-
-func shorten(name string, longest int) string {
 	if letters := []rune(name); len(letters) > longest {
 		return string(letters[:longest-1]) + "…"
 	}
@@ -137,6 +165,9 @@ func shorten(name string, longest int) string {
 
 func (a Axis) linearTicks(low, high float64, count int) (ticks []plot.Tick) {
 	step := roundStep(max((high-low)/float64(count), high*1e-9))
+	if math.Floor(high/step) <= math.Ceil(low/step) { // one tick gives no scale
+		step = roundStep(step / 2.6)
+	}
 	if a.Whole {
 		step = max(1, step)
 	}
@@ -147,14 +178,17 @@ func (a Axis) linearTicks(low, high float64, count int) (ticks []plot.Tick) {
 }
 
 func (a Axis) logTicks(low, high float64, count int) (ticks []plot.Tick) {
-	if high-low < 1 && high < 300 { // too narrow to hold two round values
+	if high-low < 1 { // too narrow to hold two round values
+		if high > math.Log10(LinearLimit) {
+			return []plot.Tick{{Value: low, Label: a.format(low)}, {Value: high, Label: a.format(high)}}
+		}
 		ticks = a.linearTicks(math.Pow(10, low)-1, math.Pow(10, high)-1, count)
 		for i := range ticks {
 			ticks[i].Value = math.Log10(1 + ticks[i].Value)
 		}
 		return ticks
 	}
-	factors, step := []float64{1}, max(1, math.Ceil((high-low)/float64(count)))
+	factors, step := []float64{1}, max(1, roundStep((high-low)/float64(count)))
 	if (high-low)*3 <= float64(count) {
 		factors = []float64{1, 2, 5}
 	} else if (high-low)*2 <= float64(count) {

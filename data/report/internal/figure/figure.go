@@ -24,6 +24,13 @@ const (
 	typeSize                = 12
 )
 
+// What the axes have left beside labels and legends.
+var (
+	fullAcross, fullUp   = room{fullWidth - 90, 8, false}, room{fullHeight - 85, 6, true}
+	panelAcross, panelUp = room{panelWidth - 60, 4, false}, room{panelHeight - 35, 4, true}
+	mapAcross, mapUp     = room{fullWidth - 150, 10, false}, room{fullHeight - 70, 10, true}
+)
+
 var (
 	ink    = color.RGBA{0x22, 0x28, 0x31, 0xff}
 	rule   = color.RGBA{0xe4, 0xe7, 0xeb, 0xff}
@@ -53,19 +60,19 @@ func typeStyle(x text.XAlignment, y text.YAlignment) text.Style {
 	}
 }
 
-// newPlot takes the number of ticks that each axis has room for.
-func newPlot(x, y Axis, xTicks, yTicks int) *plot.Plot {
+func newPlot(x, y Axis, across, up room) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	setUp := func(axis *plot.Axis, from Axis, ticks int) {
-		axis.Label.Text, axis.Label.Padding, axis.Padding = from.Label, 5, 0
+	setUp := func(axis *plot.Axis, from Axis, r room) {
+		axis.Label.Text, axis.Label.Padding, axis.Padding = from.Label, 6, 0
 		axis.Label.TextStyle = typeStyle(text.XCenter, text.YBottom)
 		axis.Tick.Label = typeStyle(axis.Tick.Label.XAlign, axis.Tick.Label.YAlign)
 		axis.Tick.Length, axis.Color, axis.Tick.Color = 4, ink, ink
-		axis.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return from.ticks(low, high, ticks) })
+		axis.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return from.ticks(low, high, r) })
 	}
-	setUp(&p.X, x, xTicks)
-	setUp(&p.Y, y, yTicks)
+	setUp(&p.X, x, across)
+	setUp(&p.Y, y, up)
+	p.X.Tick.Label.YAlign -= 0.2 // clear of the ticks, and of the other axis's lowest label
 	return p
 }
 
@@ -118,7 +125,7 @@ func legend(c draw.Canvas, keys []key) draw.Canvas {
 // render returns an svg element that takes its size from the page.
 func render(description string, width, height vg.Length, paint func(draw.Canvas)) string {
 	canvas := vgsvg.New(width, height)
-	paint(draw.Crop(draw.New(canvas), 3, -4, 4, -4))
+	paint(draw.Crop(draw.New(canvas), 3, -4, 6, -4))
 	var document strings.Builder
 	_, _ = canvas.WriteTo(&document) // a Builder cannot fail
 	drawing := document.String()

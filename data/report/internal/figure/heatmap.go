@@ -37,10 +37,10 @@ func (h HeatMap) SVG() string {
 	if high-low <= 1e-5*high {
 		high += max(1, 0.1*high)
 	}
-	p := newPlot(h.X, h.Y, 7, 12)
+	p := newPlot(h.X, h.Y, mapAcross, mapUp)
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(h.X.Names))-0.5, -0.5, float64(len(h.Y.Names))-0.5
 	p.Add(h.tiles(func(z float64) int { return min(shades-1, int(shades*(z-low)/(high-low))) }))
-	ticks := h.Z.ticks(low, high, 6)
+	ticks := h.Z.ticks(low, high, fullUp)
 	return render("Heat map of "+h.Z.Label+" against "+h.X.Label+" and "+h.Y.Label, fullWidth, fullHeight, func(c draw.Canvas) {
 		const barRoom = 28
 		var labels vg.Length
@@ -57,7 +57,7 @@ func shade(i int) color.Color { return ramp(float64(i) / (shades - 1)) }
 
 func (h HeatMap) tiles(shadeOf func(float64) int) painter {
 	return func(c draw.Canvas, x, y func(float64) vg.Length) {
-		const overlap = 0.3 // hides the seams that smoothing leaves
+		const overlap = 0.9 // hides the seams that smoothing leaves
 		width, height := x(1)-x(0), y(1)-y(0)
 		centre := func(t Tile) vg.Point { return vg.Point{X: x(float64(t.Column)), Y: y(float64(t.Row))} }
 		style := typeStyle(text.XCenter, text.YCenter)
@@ -68,7 +68,7 @@ func (h HeatMap) tiles(shadeOf func(float64) int) painter {
 		for _, t := range h.Tiles {
 			at := centre(t)
 			if !math.IsNaN(t.Z) {
-				box(&paths[shadeOf(t.Z)], at.X-width/2, at.Y-height/2, at.X+width/2+overlap, at.Y+height/2+overlap)
+				box(&paths[shadeOf(t.Z)], at.X-width/2-overlap/2, at.Y-height/2-overlap/2, at.X+width/2+overlap/2, at.Y+height/2+overlap/2)
 				labelled = labelled && style.Width(h.Z.format(t.Z))+3 < width
 			}
 			if t.Unsolved {
@@ -79,6 +79,8 @@ func (h HeatMap) tiles(shadeOf func(float64) int) painter {
 				flags.Close()
 			}
 		}
+		c.SetColor(rule) // where there is no mean
+		c.Fill(c.Path())
 		for i, path := range paths {
 			if path != nil {
 				c.SetColor(shade(i))
@@ -112,6 +114,6 @@ func colourBar(c draw.Canvas, ticks []plot.Tick, low, high float64) {
 	for _, tick := range ticks {
 		at := c.Y((tick.Value - low) / (high - low))
 		c.StrokeLine2(draw.LineStyle{Color: ink, Width: 0.5}, right, at, right+3, at)
-		c.FillText(typeStyle(text.XLeft, text.YCenter), vg.Point{X: right + 6, Y: at}, tick.Label)
+		c.FillText(typeStyle(text.XLeft, text.YCenter), vg.Point{X: right + 6, Y: at + 1.5}, tick.Label)
 	}
 }

@@ -27,16 +27,16 @@ type Histogram struct {
 func (h Histogram) SVG() string {
 	h.X.Whole = true
 	y, width, height := Axis{Label: "share of boards", Unit: Percent}, vg.Length(fullWidth), vg.Length(fullHeight)
-	description, bars, xTicks, yTicks := "Histogram of "+h.X.Label, 64.0, 8, 6
+	description, bars, across, up := "Histogram of "+h.X.Label, 64.0, fullAcross, fullUp
 	if h.Panel {
-		h.X.Label, y.Label, width, height, bars, xTicks, yTicks = "", "", panelWidth, panelHeight, 40, 4, 4
+		h.X.Label, y.Label, width, height, bars, across, up = "", "", panelWidth, panelHeight, 40, panelAcross, panelUp
 	}
-	bins := h.binning(bars)
 	total := weightOf(h.Solved) + weightOf(h.TimedOut)
+	bins := h.binning(min(bars, 12+2*math.Sqrt(total))) // few boards in many bars are noise
 	solved, all := bins.percentages(h.Solved, total), bins.percentages(slices.Concat(h.Solved, h.TimedOut), total)
 	census := bins.percentages(h.Census, 1)
 
-	p := newPlot(h.X, y, xTicks, yTicks)
+	p := newPlot(h.X, y, across, up)
 	addRules(p)
 	var keys []key
 	if len(h.TimedOut) > 0 {
@@ -50,23 +50,16 @@ func (h Histogram) SVG() string {
 			outline.XYs = append(outline.XYs, plotter.XY{X: bins.edge(i), Y: census[min(i, bins.count-1)]})
 		}
 		p.Add(outline)
-		keys = []key{{"this run", swatch(blue)}, {"census of all boards", func(c draw.Canvas, at vg.Point) {
-			c.StrokeLine2(outline.LineStyle, at.X-6, at.Y, at.X+6, at.Y)
-		}}}
+		keys = []key{{"this run", swatch(blue)}, {"census of all boards", lineMark(outline.LineStyle)}}
 	}
 	margin := max(0.02*float64(bins.count), float64(8-bins.count)/2) * bins.step
-	p.X.Min, p.X.Max = bins.start-margin, bins.edge(bins.count)+margin
+	p.X.Min = max(bins.start-margin, min(bins.start, -0.02*float64(bins.count)*bins.step)) // nothing lies below 0
+	p.X.Max = bins.edge(bins.count) + margin
 	p.Y.Min, p.Y.Max = 0, 1.06*max(slices.Max(all), slices.Max(census))
 	if h.Panel {
 		keys = nil
 	}
 	return render(description, width, height, func(c draw.Canvas) { p.Draw(legend(c, keys)) })
-}
-
-func swatch(fill color.Color) func(draw.Canvas, vg.Point) {
-	return func(c draw.Canvas, at vg.Point) {
-		c.DrawGlyphNoClip(draw.GlyphStyle{Color: fill, Radius: 5, Shape: draw.BoxGlyph{}}, at)
-	}
 }
 
 func weightOf(masses []Mass) (total float64) {

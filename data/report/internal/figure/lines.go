@@ -11,7 +11,7 @@ import (
 )
 
 // MaxSeries is the number of lines that can be told apart.
-const MaxSeries = 6
+const MaxSeries = 8
 
 // maxMarked is the most points of a line that get marks and bars. More get a band.
 const maxMarked = 32
@@ -42,43 +42,56 @@ type Lines struct {
 
 // SVG draws the lines.
 func (l Lines) SVG() string {
-	p := newPlot(l.X, l.Y, 8, 6)
+	p := newPlot(l.X, l.Y, fullAcross, fullUp)
 	addRules(p)
-	shapes := [MaxSeries]draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, polygon{4, 45}, polygon{3, 90}, polygon{4, 0}, polygon{3, 270}}
 	var keys []key
 	if len(l.Series) > 1 {
 		keys = append(keys, key{label: l.Legend})
 	}
-	var exact plotter.XYs
+	var censusKey []key
 	for i, series := range l.Series {
 		colour := blue
 		if len(l.Series) > 1 {
 			colour = ramp(0.8 * float64(i) / float64(len(l.Series)-1))
 		}
-		glyph := draw.GlyphStyle{Color: colour, Radius: 2.6, Shape: shapes[i]}
+		glyph := draw.GlyphStyle{Color: colour, Radius: 2.6, Shape: shapes[i%len(shapes)]}
 		series.addTo(p, colour, glyph)
+		mark := glyphMark(glyph)
+		if len(series.Points) > maxMarked {
+			mark = lineMark(draw.LineStyle{Color: colour, Width: 2})
+		}
 		if len(l.Series) > 1 {
-			keys = append(keys, key{shorten(series.Name, 12), glyphMark(glyph)})
+			keys = append(keys, key{shorten(series.Name), mark})
 		}
-		for _, point := range series.Points {
-			if point.Exact != nil && len(series.Points) <= maxMarked {
-				exact = append(exact, plotter.XY{X: point.X, Y: *point.Exact})
-			}
+		if mark := series.addCensus(p); mark != nil {
+			censusKey = []key{{"census (exact)", mark}}
 		}
 	}
-	if exact != nil {
-		ring := draw.GlyphStyle{Color: orange, Radius: 5, Shape: draw.RingGlyph{}}
-		p.Add(&plotter.Scatter{XYs: exact, GlyphStyle: ring})
-		keys = append(keys, key{"census", glyphMark(ring)})
-	}
+	keys = append(keys, censusKey...)
 	pad(&p.X, 0.04)
 	pad(&p.Y, 0.05)
 	return render(l.Y.Label+" against "+l.X.Label, fullWidth, fullHeight, func(c draw.Canvas) { p.Draw(legend(c, keys)) })
 }
 
-func glyphMark(glyph draw.GlyphStyle) func(draw.Canvas, vg.Point) {
-	glyph.Radius = max(glyph.Radius, 3.5)
-	return func(c draw.Canvas, at vg.Point) { c.DrawGlyphNoClip(glyph, at) }
+// addCensus draws the exact means, and returns their mark, or nil if there are none.
+func (s Series) addCensus(p *plot.Plot) func(draw.Canvas, vg.Point) {
+	var exact plotter.XYs
+	for _, point := range s.Points {
+		if point.Exact != nil {
+			exact = append(exact, plotter.XY{X: point.X, Y: *point.Exact})
+		}
+	}
+	switch style := (draw.LineStyle{Color: orange, Width: 1.2}); {
+	case exact == nil:
+		return nil
+	case len(exact) > maxMarked:
+		p.Add(&plotter.Line{XYs: exact, LineStyle: style})
+		return lineMark(style)
+	}
+	glyph := draw.GlyphStyle{Color: orange, Radius: 5, Shape: ring{}}
+	p.Add(&plotter.Scatter{XYs: exact, GlyphStyle: glyph})
+	return glyphMark(glyph)
 }
 
 func pad(axis *plot.Axis, share float64) {
@@ -135,7 +148,7 @@ func (s Series) ranges(colour color.RGBA) painter {
 			}
 		}
 		if bounds != nil {
-			c.SetColor(pale(orange))
+			c.SetColor(pale(colour))
 			c.Fill(bounds)
 		}
 		if len(s.Points) > maxMarked {

@@ -1,0 +1,114 @@
+"""Check `stats --json` against DuckDB, and run the recipes of docs/analysis.md. Usage: analysis_check.py BOARDMILL"""
+
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+PROGRAM = Path(sys.argv[1]).resolve()
+MANUAL = Path(__file__).resolve().parent.parent / "docs" / "analysis.md"
+PERCENTILES = {"p1": 0.01, "p5": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95, "p99": 0.99}
+
+# The flags of a run, the columns to group it by, and what some of its rows must be.
+RUNS = [
+    ("cctv --cameras 1..8 --walls 0%,20% -n 20001", ["setting", "walls", "cameras,nodes", "blind_spots"], "true"),
+    ("cctv --cameras 1..3 -n 5000 --shard 1/3", ["setting"], "true"),
+    (
+        "cctv --size 12,128 --cameras 2% --walls 0 --types 1 -n 4 --timeout 50ms",
+        ["setting", "types", "status", "facings"],
+        "status = 'timeout'",
+    ),
+    ("princess --s-rate 10%,33.3%,90% -n 30000", ["setting", "s_rate", "s_cells,min_s"], "true"),
+    ("princess --size 3x60 --group-size 9,60 --min-s 25,30 -n 6", ["setting", "width"], "group_count_big IS NOT NULL"),
+    ("cctv --from boards.txt", ["setting", "source", "height,types"], "source IS NOT NULL"),
+]
+
+
+def expect(holds: bool, fault: str) -> None:
+    if not holds:
+        sys.exit(f"analysis_check: {fault}")
+
+
+def output_of(*command: object, stdin: str = "") -> str:
+    return subprocess.run(list(map(str, command)), input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def duckdb_groups(rows: str, puzzle: str, by: str) -> dict[tuple[object, ...], dict[str, Any]]:
+    answer = "blind_spots" if puzzle == "cctv" else "coalesce(group_count_big::HUGEINT, group_count)"
+    figures = {
+        "boards": "count(*)",
+        **{status: f"count(*) FILTER (status = '{status}')" for status in ("solved", "timeout", "failed")},
+        **{name: f"{name}({answer})" for name in ("min", "max", "mean", "stddev")},
+        **{name: f"quantile_disc({answer}, {share})" for name, share in PERCENTILES.items()},
+        "histogram": f"list({answer}) FILTER (status = 'solved')",
+    }
+    if puzzle == "cctv":
+        figures["mean_lower_bound"] = "mean(coalesce(lower_bound, 0))"
+        figures["mean_upper_bound"] = "mean(coalesce(upper_bound, height * width - cameras - walls))"
+    width = len(by.split(","))
+    found = duckdb.sql(f"SELECT {by}, {', '.join(figures.values())} FROM {rows} GROUP BY {by}").fetchall()
+    groups = {row[:width]: dict(zip(figures, row[width:], strict=True)) for row in found}
+    for group in groups.values():
+        group["histogram"] = [{"value": v, "count": n} for v, n in sorted(Counter(group["histogram"] or []).items())]
+    return groups
+
+
+def check_stats(run: str, flags: str, groupings: list[str], some_rows: str) -> None:
+    output_of(PROGRAM, "-q", "run", *flags.split(), "-o", run)
+    rows = f"'{run}/results.parquet'"
+    expect(len(duckdb.sql(f"FROM {rows} WHERE {some_rows}")) > 0, f"{flags}: no row has {some_rows}")
+    for by in groupings:
+        ours = json.loads(output_of(PROGRAM, "-q", "stats", run, "--json", "--by", by))
+        theirs = duckdb_groups(rows, flags.split()[0], by)
+        expect(ours["boards"] == len(duckdb.sql(f"FROM {rows}")), f"{flags}: the count of boards differs")
+        expect(ours["finished"] != ("--shard" in flags), f"{flags}: finished is {ours['finished']}")
+        keys = [tuple(group["key"][column] for column in by.split(",")) for group in ours["groups"]]
+        expect(Counter(keys) == Counter(list(theirs)), f"{flags} by {by}: the groups differ")
+        for key, group in zip(keys, ours["groups"], strict=True):
+            for name, want in theirs[key].items():
+                same = math.isclose(group[name], want, rel_tol=1e-9) if isinstance(want, float) else group[name] == want
+                expect(same, f"{flags} by {by}: {name} of {key} is {group[name]}, and DuckDB's is {want}")
+
+
+def check_recipes() -> None:
+    """Run each sh, sql and python block. Every line of a text block after one, but for "...", must be in its output."""
+    os.environ["PATH"] = f"{Path('bin').resolve()}{os.pathsep}{os.environ['PATH']}"
+    Path("bin").mkdir()
+    Path("bin/boardmill").symlink_to(PROGRAM)
+    blocks = re.findall(r"^```(\w+)\n(.*?)^```", MANUAL.read_text(), re.MULTILINE | re.DOTALL)
+    expect({kind for kind, _ in blocks} == {"sh", "sql", "python", "text"}, f"{MANUAL} has other kinds of block")
+    output = ""
+    for kind, code in blocks:
+        if kind == "sh":
+            output = output_of("bash", "-euo", "pipefail", stdin=code)
+        elif kind == "python":
+            output = output_of(sys.executable, "-W", "error", stdin=code)
+        elif kind == "sql":
+            output = "\n".join(" ".join(map(str, row)) for row in duckdb.sql(code).fetchall())
+        else:
+            printed = [line.split() for line in output.splitlines()]
+            for line in code.splitlines():
+                expect(line == "..." or line.split() in printed, f"{MANUAL} shows {line!r}, but got:\n{output}")
+        expect(output != "", f"this recipe prints nothing:\n{code}")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        Path("boards.txt").write_text(output_of(PROGRAM, "gen", "cctv", "--size", "6,9", "-n", 20))
+        for number, run in enumerate(RUNS):
+            check_stats(f"run{number}", *run)
+        check_recipes()
+    print(f"stats equals DuckDB on {len(RUNS)} runs, and the recipes work")
+
+
+if __name__ == "__main__":
+    main()

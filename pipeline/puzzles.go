@@ -23,9 +23,11 @@ func solversOf(puzzle solver.Puzzle, memory int64) func() solveFunc {
 	return func() solveFunc { return bindPrincess(first.Fork()) }
 }
 
+// Both bindings spell the grid out: the copy that row.Grid makes costs a tenth of a judge-size princess board.
+
 func bindCCTV(s *cctv.Solver) solveFunc {
 	return func(ctx context.Context, row *data.Row) error {
-		result, err := s.Solve(ctx, row.Grid())
+		result, err := s.Solve(ctx, solver.Grid{Height: row.Setting.Height, Width: row.Setting.Width, Cells: row.Cells})
 		row.LowerBound, row.UpperBound, row.Nodes = int32(result.LowerBound), int32(result.UpperBound), result.Nodes
 		row.Facings = append(row.Facings[:0], result.Facings...)
 		return err
@@ -35,7 +37,8 @@ func bindCCTV(s *cctv.Solver) solveFunc {
 func bindPrincess(s *princess.Solver) solveFunc {
 	return func(ctx context.Context, row *data.Row) (err error) {
 		row.SCells = int32(bytes.Count(row.Cells, []byte{'S'}))
-		row.GroupCount, err = s.Solve(ctx, row.Grid(), princess.Rule{GroupSize: row.Setting.GroupSize, MinS: row.Setting.MinS})
+		row.GroupCount, err = s.Solve(ctx, solver.Grid{Height: row.Setting.Height, Width: row.Setting.Width, Cells: row.Cells},
+			princess.Rule{GroupSize: row.Setting.GroupSize, MinS: row.Setting.MinS})
 		return err
 	}
 }

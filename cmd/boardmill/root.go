@@ -69,17 +69,37 @@ func (a *app) rootCommand() *cobra.Command {
 		a.benchPointCommand(),
 		a.submitCommand(),
 	)
+	addStrictBuiltins(root)
 	return root
 }
 
-func refuseUnknownCommand(root *cobra.Command, args []string) error {
+// addStrictBuiltins adds cobra's help and completion, which by themselves answer a typo with a page and exit 0.
+func addStrictBuiltins(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if found, _, _ := root.Find(args); found != root {
+					return nil
+				}
+				return refuseUnknownCommand(root, args)
+			}
+		case "completion":
+			cmd.Args, cmd.RunE, cmd.SuggestionsMinimumDistance = root.Args, root.RunE, root.SuggestionsMinimumDistance
+		}
+	}
+}
+
+func refuseUnknownCommand(parent *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+	if near := parent.SuggestionsFor(args[0]); len(near) > 0 {
 		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
 	}
-	return fmt.Errorf("unknown command %q; see boardmill --help", args[0])
+	return fmt.Errorf("unknown command %q; see %s --help", args[0], parent.CommandPath())
 }
 
 func version() string {

@@ -26,6 +26,27 @@ func ExampleRun() {
 	// Output: 800 of 800 <nil>
 }
 
+// A run that is created once can be solved in shards, by any processes that share its folder.
+func ExampleCreate() {
+	dir, err := os.MkdirTemp("", "run")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	ctx := context.Background()
+	config := pipeline.Config{Dir: dir, Puzzle: solver.Princess, Seed: 1, N: 1000, Shard: data.Shard{Count: 2}}
+	fmt.Println(pipeline.Create(ctx, config))
+	for index := range 2 {
+		summary, err := pipeline.Run(ctx, pipeline.Config{Dir: dir, Shard: data.Shard{Index: index, Count: 2}})
+		fmt.Println(summary.Solved, err)
+	}
+	// Output:
+	// <nil>
+	// 500 <nil>
+	// 500 <nil>
+}
+
 func ExampleSolve() {
 	config := pipeline.SolveConfig{Puzzle: solver.CCTV, Stdin: strings.NewReader("2 3\n0 1 0\n0 6 0\n")}
 	err := pipeline.Solve(context.Background(), config, func(rows []data.Row) error {

@@ -4,8 +4,9 @@ TARGETS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windo
 
 .PHONY: build run test test-long fuzz lint dist clean
 
+# Without cgo the program needs no C compiler, and starts a millisecond sooner.
 build:
-	$(GO) build -o bin/ ./cmd/boardmill
+	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/boardmill
 
 # Each run is resumed, and so only read back, when it is there already.
 run: build

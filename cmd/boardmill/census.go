@@ -16,6 +16,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
+const censusCells = 5 * 5
+
 func (a *app) censusCommand() *cobra.Command {
 	var flags gen.Flags
 	var asJSON bool
@@ -82,29 +84,28 @@ type censusBin struct {
 
 // weighCensus gives each board its chance, which depends only on its number of S. The mean is rounded once, at the end.
 func weighCensus(setting *gen.Setting, bins []princess.CensusBin) *census {
-	const million = 1_000_000
-	result := &census{GroupSize: setting.GroupSize, MinS: setting.MinS, SRate: float64(setting.SRate) / million, Histogram: make([]censusBin, len(bins))}
-	cells, mean := setting.Height*setting.Width, new(big.Rat)
-	for sCells := range cells + 1 {
-		chance := big.NewRat(1, 1)
-		for cell := range cells {
-			if cell < sCells {
-				chance.Mul(chance, big.NewRat(int64(setting.SRate), million))
-			} else {
-				chance.Mul(chance, big.NewRat(int64(million-setting.SRate), million))
-			}
-		}
-		roundedChance, _ := chance.Float64()
-		var sum int64
-		for i := range bins {
-			boards, bin := bins[i].BoardsByS[sCells], &result.Histogram[i]
-			bin.Value = bins[i].Answer
+	rate := big.NewRat(int64(setting.SRate), 1_000_000)
+	result := &census{GroupSize: setting.GroupSize, MinS: setting.MinS, Histogram: make([]censusBin, len(bins))}
+	result.SRate, _ = rate.Float64()
+	var chances [censusCells + 1]float64
+	for sCells := range chances {
+		chances[sCells], _ = chanceOfBoard(sCells, rate).Float64()
+	}
+	var answerSums [censusCells + 1]int64
+	for i := range bins {
+		bin := censusBin{Value: bins[i].Answer}
+		for sCells, boards := range &bins[i].BoardsByS {
 			bin.Count += boards
-			bin.Probability = min(1, bin.Probability+float64(boards)*roundedChance)
-			result.Boards += boards
-			sum += boards * bin.Value
+			bin.Probability += float64(boards) * chances[sCells]
+			answerSums[sCells] += boards * bin.Value
 		}
-		mean.Add(mean, chance.Mul(chance, big.NewRat(sum, 1)))
+		bin.Probability = min(1, bin.Probability)
+		result.Histogram[i] = bin
+		result.Boards += bin.Count
+	}
+	mean := new(big.Rat)
+	for sCells, sum := range answerSums {
+		mean.Add(mean, new(big.Rat).Mul(chanceOfBoard(sCells, rate), big.NewRat(sum, 1)))
 	}
 	result.Mean, _ = mean.Float64()
 	var variance float64
@@ -116,8 +117,20 @@ func weighCensus(setting *gen.Setting, bins []princess.CensusBin) *census {
 	return result
 }
 
+// chanceOfBoard returns the chance of one given board that has so many S.
+func chanceOfBoard(sCells int, rate *big.Rat) *big.Rat {
+	chance, otherRate := big.NewRat(1, 1), new(big.Rat).Sub(big.NewRat(1, 1), rate)
+	for range sCells {
+		chance.Mul(chance, rate)
+	}
+	for range censusCells - sCells {
+		chance.Mul(chance, otherRate)
+	}
+	return chance
+}
+
 func (a *app) printCensus(setting *gen.Setting, result *census) error {
-	var bins []chart.Bin
+	bins := make([]chart.Bin, 0, len(result.Histogram))
 	for _, bin := range result.Histogram {
 		if bin.Probability > 0 {
 			bins = append(bins, chart.Bin{Value: big.NewInt(bin.Value), Weight: bin.Probability})

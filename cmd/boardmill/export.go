@@ -29,8 +29,11 @@ split, so a test set holds no turned or mirrored copy of a training board.`,
 		Args:              arguments("DIR"),
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if out == "" {
+			switch out {
+			case "":
 				return &solver.InputError{Cause: "-o OUT is missing: name a new or empty folder for the dataset"}
+			case "-":
+				return &solver.InputError{Place: "-o", Cause: `found "-", expected a new or empty folder: a dataset cannot go to stdout`}
 			}
 			return a.export(cmd.Context(), args[0], out, options)
 		},

@@ -57,7 +57,7 @@ func Write(ctx context.Context, run *data.Run, out string, options Options) (_ *
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, stage.clear()) }()
+	defer func() { err = errors.Join(stage.explain(err), stage.clear()) }()
 
 	job := &job{run: run, parts: run.Parts(), options: options, shares: shares, dir: stage.content()}
 	job.summary.ToDo = run.Manifest.Planned()

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/solver"
@@ -17,10 +18,11 @@ const stageSuffix = ".boardmill-partial"
 // stage is the hidden folder in which a dataset is built, to be renamed into place once it is whole.
 // Its name follows from the target's and it is locked, so the next export clears what a killed one left.
 type stage struct {
-	out  string // absolute, without links
-	dir  string // beside out; inside it if out cannot be replaced
-	lock *flock.Flock
-	made []string // parents of out that did not exist, deepest first
+	typed string // the target, as the user named it
+	out   string // absolute, without links
+	dir   string // beside out; inside it if out cannot be replaced
+	lock  *flock.Flock
+	made  []string // parents of out that did not exist, deepest first
 }
 
 func (s *stage) content() string { return filepath.Join(s.dir, "content") }
@@ -38,7 +40,7 @@ func newStage(typed string, run *data.Run) (*stage, error) {
 	if err := checkTarget(typed, existing, len(missing) == 0, run); err != nil {
 		return nil, err
 	}
-	s := &stage{out: existing}
+	s := &stage{typed: typed, out: existing}
 	if len(missing) > 0 {
 		s.out, s.made = missing[0], missing[1:]
 	}
@@ -167,6 +169,15 @@ func (s *stage) moveEntries() error {
 			}
 			return err
 		}
+	}
+	return err
+}
+
+// explain names the target in a write error, as the stage's own files are gone by the time it is read.
+func (s *stage) explain(err error) error {
+	var failed *fs.PathError
+	if errors.As(err, &failed) && strings.HasPrefix(failed.Path, s.dir) {
+		return fmt.Errorf("cannot write %s: %w", s.typed, failed.Err)
 	}
 	return err
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/verify"
 	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/solver"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 )
@@ -48,28 +47,26 @@ The exit code is 1 if anything is wrong. Boards that are still to do are no faul
 
 func describeChecks(run *data.Run, report *verify.Report) *bytes.Buffer {
 	text := new(bytes.Buffer)
-	fmt.Fprintf(text, "%s: %s, %s solved, %s timeout, %s failed, %s still to do\n", run.Dir, counted(report.Rows(), "row"),
+	fmt.Fprintf(text, "%s: %s, %s solved, %s timeout, %s failed, %s still to do", run.Dir, counted(report.Rows(), "row"),
 		humanize.Comma(report.Solved), humanize.Comma(report.Timeout), humanize.Comma(report.Failed), humanize.Comma(report.ToDo))
-	fmt.Fprintf(text, "Checked the checksum, schema and ids of %s.\n", counted(int64(report.Parts), "part"))
-	switch {
-	case run.Manifest.From == nil:
-		fmt.Fprintf(text, "Compared %s with what the seed gives, and recounted the cells.\n", counted(report.Rows(), "board"))
-	case len(report.BadCopies) == 0:
-		fmt.Fprintf(text, "Compared %s with the imported copy, and recounted the cells.\n", counted(report.Rows(), "board"))
+	if report.Lost > 0 {
+		fmt.Fprintf(text, ", %s in unreadable parts", humanize.Comma(report.Lost))
+	}
+	fmt.Fprintf(text, "\nChecked the checksum, schema and ids of %s.\n", counted(int64(report.Parts), "part"))
+	if report.Rows() > 0 && len(report.BadCopies) == 0 {
+		origin := "what the seed gives"
+		if run.Manifest.From != nil {
+			origin = "the imported copy"
+		}
+		fmt.Fprintf(text, "Compared %s with %s, and recounted the cells.\n", counted(report.Rows(), "board"), origin)
 	}
 	claims := report.Solved
-	if run.Manifest.Puzzle == solver.CCTV {
+	if report.Recounted > 0 { // a cctv timeout claims its bounds
 		claims = report.Recounted
 		fmt.Fprintf(text, "Recounted what the facings leave unseen on %s.\n", counted(report.Recounted, "board"))
 	}
-	fmt.Fprintf(text, "Solved %s of %s again by a plain method", humanize.Comma(report.SolvedAgain), counted(claims, "board"))
-	switch {
-	case report.SolvedAgain >= claims:
-		text.WriteString(".\n")
-	case report.SolvedAgain == 0:
-		text.WriteString(": those tried are too hard for it.\n")
-	default:
-		text.WriteString(": a seeded sample of those it can do quickly.\n")
+	if claims > 0 {
+		fmt.Fprintln(text, describeSample(report.SolvedAgain, claims))
 	}
 	if report.ToDo > 0 {
 		fmt.Fprintln(text, unfinished(run, report.ToDo))
@@ -78,6 +75,17 @@ func describeChecks(run *data.Run, report *verify.Report) *bytes.Buffer {
 		text.WriteString("OK\n")
 	}
 	return text
+}
+
+func describeSample(solvedAgain, claims int64) string {
+	line := fmt.Sprintf("Solved %s of %s again by a plain method", humanize.Comma(solvedAgain), counted(claims, "board"))
+	switch solvedAgain {
+	case claims:
+		return line + "."
+	case 0:
+		return line + ": those tried are too hard for it."
+	}
+	return line + ": a seeded sample of those it can do quickly."
 }
 
 // describeFaults lists what is wrong, each kind followed by the way to mend it.

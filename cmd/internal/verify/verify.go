@@ -22,6 +22,7 @@ type Report struct {
 	Counts
 	Parts       int   // that have a file
 	ToDo        int64 // boards with no row yet, outside the unreadable parts
+	Lost        int64 // boards in the unreadable parts
 	SolvedAgain int64 // answers, or bounds, held against a plain method's
 
 	Unreadable []error  // one for each part that is damaged or cannot be opened, in order; each names its file
@@ -71,10 +72,10 @@ func Run(ctx context.Context, run *data.Run) (*Report, error) {
 	for i, err := range unreadable {
 		if err != nil {
 			v.report.Unreadable = append(v.report.Unreadable, err)
-			v.report.ToDo -= parts[i].End - parts[i].First
+			v.report.Lost += parts[i].End - parts[i].First
 		}
 	}
-	v.report.ToDo -= v.report.Rows()
+	v.report.ToDo -= v.report.Rows() + v.report.Lost
 	if err := v.solveAgain(ctx); err != nil {
 		return nil, err
 	}

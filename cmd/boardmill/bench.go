@@ -30,6 +30,9 @@ the speed-up and where the time went. The runs go to the temporary folder, and a
 		Args:      puzzleFirst(arguments()),
 		ValidArgs: puzzleNames,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if asJSON && benchstat {
+				return &solver.InputError{Cause: "--json and --benchstat do not go together; choose one"}
+			}
 			signal.Ignore(syscall.SIGPIPE) // dying of it would leave the temporary folder behind
 			config.Run.Puzzle, config.Note = solver.Puzzle(args[0]), a.note
 			if benchstat {
@@ -38,9 +41,9 @@ the speed-up and where the time went. The runs go to the temporary folder, and a
 			if config.Command, err = pointCommandLine(profile); err != nil {
 				return err
 			}
-			report, err := scaling.Measure(cmd.Context(), config)
-			if err != nil {
-				return err
+			report, measureErr := scaling.Measure(cmd.Context(), config)
+			if report == nil {
+				return measureErr
 			}
 			switch {
 			case asJSON:
@@ -55,7 +58,7 @@ the speed-up and where the time went. The runs go to the temporary folder, and a
 			for _, warning := range report.Warnings {
 				a.note("Warning: " + warning)
 			}
-			return err
+			return errors.Join(err, measureErr)
 		},
 	}
 	addBoardFlags(cmd, &config.Run)
@@ -67,7 +70,6 @@ the speed-up and where the time went. The runs go to the temporary folder, and a
 	flags.Var(newValue(&config.Repeats, "N", parseRepeats), "repeats", "timed passes at each count (default 6, or as few as 3 if they are long)")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	flags.BoolVar(&benchstat, "benchstat", false, "print Go benchmark lines, for benchstat")
-	cmd.MarkFlagsMutuallyExclusive("json", "benchstat")
 	addProfileFlag(cmd, &profile)
 	flags.Lookup("cpuprofile").Usage = "write a CPU profile of the largest count to `FILE`, for go tool pprof"
 	return cmd

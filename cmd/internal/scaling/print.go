@@ -19,7 +19,7 @@ func (r *Report) WriteText(w io.Writer, width int) error {
 	var text bytes.Buffer
 	m := r.Machine
 	fmt.Fprintf(&text, "%s, %s, seed %d\n", r.Puzzle, r.settingsText(), r.Seed)
-	fmt.Fprintf(&text, "%s boards, %d repeats; every point gave the same answers%s\n", humanize.Comma(r.Boards), len(r.Points[0].Seconds), r.unsolvedText())
+	fmt.Fprintf(&text, "%s, %d repeats; every point gave the same answers%s\n", boardsText(r.Boards), len(r.Points[0].Seconds), r.unsolvedText())
 	fmt.Fprintf(&text, "%s, %s available, %s/%s, %s\n", cmp.Or(m.Model, "Unknown processor"), cpusText(m.CPUs), m.OS, m.Arch, m.Go)
 	if m.Affinity {
 		text.WriteString("Each point is held to its CPUs by affinity and GOMAXPROCS.\n\n")
@@ -137,6 +137,13 @@ func cpusText(count int) string {
 		return "1 CPU"
 	}
 	return fmt.Sprintf("%d CPUs", count)
+}
+
+func boardsText(count int64) string {
+	if count == 1 {
+		return "1 board"
+	}
+	return humanize.Comma(count) + " boards"
 }
 
 func rateText(rate float64) string {

@@ -15,7 +15,6 @@ import (
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/dustin/go-humanize"
 )
 
 const (
@@ -60,6 +59,7 @@ type experiment struct {
 }
 
 // Measure runs the benchmark. It fails if two passes disagree on an answer, and leaves no files behind.
+// If only the ending fails, such as the writing of a profile, the report comes with the error.
 func Measure(ctx context.Context, config Config) (*Report, error) {
 	settings, _, err := gen.Sweep(config.Run.Puzzle, config.Run.Flags)
 	if err != nil {
@@ -79,14 +79,15 @@ func Measure(ctx context.Context, config Config) (*Report, error) {
 	}
 	e.run = func(cpus int, n int64, timeStages bool) (pass, error) { return rig.run(ctx, cpus, n, timeStages) }
 	report, err := e.measure(config.Run.N, config.Repeats)
-	if err = cmp.Or(err, rig.close()); err != nil {
+	closeErr := rig.close()
+	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	report.Puzzle, report.Seed, report.TimeoutSeconds = config.Run.Puzzle, config.Run.Seed, rig.timeout.Seconds()
 	for _, setting := range settings {
 		report.Settings = append(report.Settings, setting.String())
 	}
-	return report, nil
+	return report, closeErr
 }
 
 func countsOf(given []int, available int) []int {
@@ -118,7 +119,7 @@ func (e *experiment) measure(n int64, repeats int) (report *Report, err error) {
 			return nil, err
 		}
 	}
-	e.note(fmt.Sprintf("Timing %s boards at each count of CPUs", humanize.Comma(n*e.settings)))
+	e.note(fmt.Sprintf("Timing %s at each count of CPUs", boardsText(n*e.settings)))
 	passes, err := e.repeat(n, repeats)
 	if err != nil {
 		return nil, err

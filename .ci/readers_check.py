@@ -65,7 +65,7 @@ def check_against_solve(run: Path, puzzle: str, settings: str, rule: str = "") -
 
 
 def check_unsolved(run: Path) -> None:
-    boardmill("run", "cctv", "-o", run, "--size", "8,200", "--cameras", "1%", "--walls", 0, "--types", 1, "-n", 9, "--timeout", "5ms")
+    boardmill("run", "cctv", "-o", run, "--size", "8,256", "--cameras", "0.5%", "--walls", 0, "--types", 1, "-n", 9, "--timeout", "5ms")
     seen = {(row["status"], row["blind_spots"] is None, row["elapsed_us"] is None) for row in read(run)}
     expect(seen == {("solved", False, True), ("timeout", True, False)}, f"timeouts read as {seen}")
 

@@ -47,6 +47,7 @@ after -- go to sbatch. Give the same command again to finish what is left.`,
 			}
 			if dryRun {
 				_, err = io.WriteString(a.stdout, script)
+				a.note("The script needs its run. To create that and submit nothing, replace --dry-run with: -- --test-only")
 				return err
 			}
 			return a.submit(cmd, job, config)

@@ -3,6 +3,7 @@ package poll
 
 import (
 	"context"
+	"iter"
 	"time"
 )
 
@@ -46,4 +47,23 @@ func (m *Meter) look() bool {
 		m.nextLook = m.work + interval
 	}
 	return m.err != nil
+}
+
+// Each ranges over the items at so much work for each, and ends early if the meter stops.
+// It is for passes that are long, but whose steps are too short to count one by one.
+func Each[T any](m *Meter, items []T, work int) iter.Seq2[int, T] {
+	const batch = 4096
+	return func(yield func(int, T) bool) {
+		for start := 0; start < len(items); start += batch {
+			some := items[start:min(start+batch, len(items))]
+			if m.Stopped(work * len(some)) {
+				return
+			}
+			for i, item := range some {
+				if !yield(start+i, item) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/boardmill/boardmill/solver/cctv/internal/network"
+	"github.com/boardmill/boardmill/solver/internal/poll"
 )
 
 // Beside the prices, each node spreads one unit of shares over its states. A step moves the shares toward the
@@ -150,7 +151,7 @@ func (b *Bounder) addGroup(id int32, first int, differing uint32) {
 func (b *Bounder) gatherEdges() bool {
 	net, ports := b.net, b.ports
 	b.edges = network.Resize(b.edges, len(net.Edges))[:0]
-	for i, edge := range net.Edges {
+	for i, edge := range poll.Each(b.meter, net.Edges, 3) {
 		excess := ports[edge.A].mass + ports[edge.B].mass - one
 		if edge.Price == 0 && excess <= -margin {
 			continue
@@ -170,7 +171,7 @@ func (b *Bounder) gatherEdges() bool {
 		b.pull[edge.a] += int64(edge.step)
 		b.pull[edge.b] += int64(edge.step)
 	}
-	return !b.meter.Stopped(3*len(net.Edges) + 6*len(b.edges))
+	return !b.meter.Stopped(6 * len(b.edges))
 }
 
 // setShareSteps makes each node's step as long as its edges' pull allows without the iteration diverging.

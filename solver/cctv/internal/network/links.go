@@ -17,27 +17,27 @@ type Links struct {
 
 // Index lists the network's edges by port. It reports false if the meter stopped it.
 func (l *Links) Index(net *Network, meter *poll.Meter) bool {
-	start := Zeroed(l.start, len(net.Ports)+2)
-	links := Resize(l.links, 2*len(net.Edges))
-	l.start, l.links = start, links
-	for _, edge := range net.Edges {
+	l.start = Zeroed(l.start, len(net.Ports)+2)
+	start := l.start
+	for _, edge := range poll.Each(meter, net.Edges, 2) {
 		start[edge.A+2]++
 		start[edge.B+2]++
+	}
+	if meter.Stopped(0) {
+		return false
 	}
 	for port := 2; port < len(start); port++ {
 		start[port] += start[port-1]
 	}
-	const batch = 4096
-	for i, edge := range net.Edges {
-		if i%batch == 0 && meter.Stopped(8*min(batch, len(net.Edges)-i)) {
-			return false
-		}
+	l.links = Resize(l.links, 2*len(net.Edges))
+	links := l.links
+	for _, edge := range poll.Each(meter, net.Edges, 6) {
 		links[start[edge.A+1]] = Link{edge.B, edge.Weight, edge.Price}
 		start[edge.A+1]++
 		links[start[edge.B+1]] = Link{edge.A, edge.Weight, edge.Price}
 		start[edge.B+1]++
 	}
-	return true
+	return !meter.Stopped(0)
 }
 
 // At returns the edges at a port.

@@ -90,7 +90,10 @@ func (m *Model) Bytes(plan network.Shape) int64 {
 
 // Build makes Network. It reports false if the meter stopped it.
 func (m *Model) Build(plan network.Shape, meter *poll.Meter) bool {
-	m.Network.Reset(plan)
+	// Clearing new buffers of this size takes milliseconds.
+	if m.Network.Reset(plan); meter.Stopped(plan.States + plan.Edges) {
+		return false
+	}
 	m.sources = network.Resize(m.sources, plan.States)[:0]
 	m.rowPort = network.Resize(m.rowPort, len(m.board.Cells))
 	for axis := range uint8(2) {

@@ -15,11 +15,12 @@ import (
 	"github.com/boardmill/boardmill/solver/cctv/internal/bitboard"
 	"github.com/boardmill/boardmill/solver/cctv/internal/network"
 	"github.com/boardmill/boardmill/solver/cctv/internal/segments"
+	"github.com/boardmill/boardmill/solver/internal/garbage"
 	"github.com/boardmill/boardmill/solver/internal/poll"
 )
 
-// bitboardNodes is about the search that takes as long as the general method does on a small board.
-const bitboardNodes = 500
+// bitboardNodes is the search after which a small board goes to the general method. Few boards need more.
+const bitboardNodes = 2000
 
 // Solver solves one board at a time and reuses its buffers. The zero value is ready; give each goroutine its own.
 type Solver struct {
@@ -29,7 +30,8 @@ type Solver struct {
 	large *general
 }
 
-// Result is what is known about a board. A solved board's Result depends only on the board and on Memory.
+// Result is what is known about a board. A solved board's Result depends only on the board and on Memory,
+// except that Facings and Nodes may differ if the context ended just as the bounds met.
 type Result struct {
 	LowerBound int    // no facings leave fewer blind spots
 	UpperBound int    // the blind spots that Facings leaves
@@ -54,8 +56,11 @@ func (s *Solver) solveLarge(ctx context.Context, board solver.Grid) (Result, err
 	}
 	memory := cmp.Or(s.Memory, solver.DefaultMemory)
 	// An eighth of the memory is set aside for the buffers of earlier boards.
-	if s.large == nil || s.large.held > memory/8 {
+	if s.large == nil {
 		s.large = new(general)
+	} else if held := s.large.held; held > memory/8 {
+		*s.large = general{}
+		garbage.Collect(held, memory)
 	}
 	g := s.large
 	g.meter, g.budget = poll.New(ctx), network.Budget{Limit: memory - memory/8}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -213,6 +214,21 @@ func TestMemoryLimit(t *testing.T) {
 		if refused == 0 {
 			t.Errorf("%v was never refused", f)
 		}
+	}
+}
+
+func TestEarlierBoardsDoNotCountAgainstTheMemoryLimit(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	board := family{512, 10, 20, "123"}.board(1)
+	s, before := Solver{Memory: 40 << 20}, heapBytes()
+	for range 6 {
+		if _, err := s.Solve(t.Context(), board); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var stats runtime.MemStats
+	if runtime.ReadMemStats(&stats); int64(stats.HeapAlloc)-before > s.Memory {
+		t.Errorf("the heap grew from %d to %d bytes", before, stats.HeapAlloc)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
+	"runtime/debug"
 	"sync"
 	"testing"
 	"time"
@@ -108,6 +110,22 @@ func TestLittleMemory(t *testing.T) {
 		} else if want := mustSolve(t, new(Solver), board, rule); err != nil || count != want {
 			t.Errorf("%+v: got %v and %v, want %v", c, count, err, want)
 		}
+	}
+}
+
+func TestEarlierBoardsDoNotCountAgainstTheMemoryLimit(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	s, board := &Solver{Memory: 32 << 20}, randomBoard(seeded(1), 10, 10, 0.7)
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	for range 3 {
+		if _, err := s.Solve(t.Context(), board, majority(50)); !errors.Is(err, solver.ErrMemory) {
+			t.Fatalf("got %v, want a sweep that fills its memory", err)
+		}
+	}
+	if runtime.ReadMemStats(&after); int64(after.HeapAlloc-before.HeapAlloc) > s.Memory {
+		t.Errorf("the heap grew from %d to %d bytes", before.HeapAlloc, after.HeapAlloc)
 	}
 }
 

@@ -72,9 +72,7 @@ func (l labels) onePiece() bool { return l&0xeeeeeeeeeeeeeeee == 0 }
 
 // states estimates the number of frontiers in a column, from above.
 func states(width int) float64 {
-
 	return 1.6 * math.Pow(3, float64(width)) / math.Pow(float64(width), 1.1)
-
 }
 
 // AutomatonCost estimates the nanoseconds that NewAutomaton takes, the bytes that it keeps, and those it needs at its peak.

@@ -12,6 +12,7 @@ import (
 	"math/bits"
 
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/internal/garbage"
 	"github.com/boardmill/boardmill/solver/internal/poll"
 	"github.com/boardmill/boardmill/solver/princess/internal/vector"
 )
@@ -29,6 +30,7 @@ type Sweeper struct {
 
 	current, next layer
 	room          int64       // bytes left for the layers
+	dropped       int64       // bytes that the last sweep left to the collector
 	total         [][2]uint64 // by limb: the low and the high word of the finished groups
 }
 
@@ -58,6 +60,8 @@ func Cost(length, width, size, minS int) float64 {
 // Count returns the number of groups on a board whose shorter side is the automaton's width.
 // It fails with the meter's error, or with solver.ErrMemory if it needs more bytes than it is given.
 func (s *Sweeper) Count(meter *poll.Meter, automaton *Automaton, board solver.Grid, size, minS int, bytes int64) (*big.Int, error) {
+	garbage.Collect(s.dropped, bytes)
+	s.dropped = 0
 	defer s.release()
 	s.meter, s.size, s.limbs = meter, size, 1
 	s.tracked, s.columns = 'S', minS+1
@@ -120,8 +124,8 @@ func (s *Sweeper) start(automaton *Automaton, bytes int64) bool {
 // release keeps the layers for the next board only if they are small.
 func (s *Sweeper) release() {
 	const keptBytes = 4 << 20
-	if s.current.arena.bytes+int64(cap(s.current.blocks))*blockBytes > keptBytes {
-		*s = Sweeper{}
+	if each := s.current.arena.bytes + int64(cap(s.current.blocks))*blockBytes; each > keptBytes {
+		*s = Sweeper{dropped: 2 * each}
 	}
 }
 

@@ -69,8 +69,8 @@ func (e *experiment) report(n int64, passes [][]pass, stages pipeline.Stages) *R
 		r.NoFit = "it needs two counts that have a core for each CPU"
 	case slices.ContainsFunc(fair, func(p Point) bool { return p.Timeout > 0 }):
 		r.NoFit = "timeouts made the work unequal"
-	case r.Boards < int64(fair[len(fair)-1].CPUs):
-		r.NoFit = "there are fewer boards than CPUs"
+	case r.Boards < fewestBoardsPerCPU*int64(fair[len(fair)-1].CPUs):
+		r.NoFit = "so few boards leave CPUs idle"
 	default:
 		r.Fit = fitAmdahl(fair)
 	}

@@ -25,6 +25,7 @@ const (
 
 	shortestPass = 650 * time.Millisecond // the aim at the most CPUs
 	longestPass  = 8 * time.Second        // and the limit at the fewest
+	boardsPerCPU = 2 * fewestBoardsPerCPU // the aim for slow boards, so that CPUs seldom wait for the last
 	sizedTimeout = time.Second            // a minute for each hard board would make sizing pointless
 )
 
@@ -135,15 +136,17 @@ func (e *experiment) measure(n int64, repeats int) (report *Report, err error) {
 // size finds the number of boards per setting. It goes by the workers' time, which a slow disk does not distort.
 func (e *experiment) size() (int64, error) {
 	most := e.usable(e.largest())
-	aim := min(shortestPass, longestPass*time.Duration(e.usable(e.counts[0]))/time.Duration(most))
+	mostWork := longestPass * time.Duration(e.usable(e.counts[0]))
 	for n := (int64(most) + e.settings - 1) / e.settings; ; {
 		trial, err := e.run(e.largest(), n, true)
 		if err != nil {
 			return 0, err
 		}
-		busyWorkers := min(int64(e.largest()), n*e.settings)
-		work := trial.Stages.Generate + trial.Stages.Solve + trial.Stages.Encode
-		growth := aim.Seconds() * float64(busyWorkers) / max(work, time.Microsecond).Seconds()
+		boards := float64(n * e.settings)
+		work := max(trial.Stages.Generate+trial.Stages.Solve+trial.Stages.Encode, time.Microsecond)
+		elapsed := work.Seconds() / min(float64(e.largest()), boards)
+		longEnough, manyEnough := shortestPass.Seconds()/elapsed, float64(boardsPerCPU*most)/boards
+		growth := min(max(longEnough, manyEnough), mostWork.Seconds()/float64(most)/elapsed)
 		// Small steps, because a few boards say little about the hardest.
 		n = max(n, int64(math.Round(float64(n)*min(growth, 8))))
 		if limit := gen.MaxBoards / e.settings; growth < 3 || n >= limit {

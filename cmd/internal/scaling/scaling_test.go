@@ -58,12 +58,16 @@ func TestCounts(t *testing.T) {
 }
 
 func TestSizingSuitsAnyBoard(t *testing.T) {
-	for available, longest := range map[int]time.Duration{2: 23 * time.Second, 8: 60 * time.Second} {
+	for _, available := range []int{2, 8} {
 		for board := 100 * time.Nanosecond; board <= sizedTimeout; board *= 10 {
 			m := model{board: board}
 			report := m.measure(t, available, nil, 0, 0)
-			if m.clock < 10*time.Second || m.clock > longest || report.Boards < int64(available) {
+			if m.clock < 10*time.Second || m.clock > time.Minute || report.Boards < int64(available) {
 				t.Errorf("boards of %v on %d CPUs: %d of them, in %v", board, available, report.Boards, m.clock)
+			}
+			canBeFair := board*time.Duration(fewestBoardsPerCPU*available) <= longestPass
+			if canBeFair && (report.Fit == nil || len(report.Warnings) > 0) {
+				t.Errorf("boards of %v on %d CPUs: %q, %q", board, available, report.NoFit, report.Warnings)
 			}
 		}
 	}
@@ -104,7 +108,7 @@ func TestWarningsAndRefusalsToFit(t *testing.T) {
 		{model{board: time.Second}, nil, 1000, "", ""},
 		{model{board: time.Second}, []int{1, 64}, 1000, "64 CPUs exceed the 2 available", "two counts"},
 		{model{board: time.Second, timeouts: 3}, nil, 1000, "3 of 1000 boards timed out", "timeouts"},
-		{model{board: time.Second}, nil, 1, "so few boards", "fewer boards"},
+		{model{board: time.Second}, nil, 1, "so few boards", "so few boards"},
 		{model{board: time.Microsecond}, nil, 1000, "a pass took under", ""},
 		{model{board: time.Second, serial: 0.5}, nil, 1000, "only 67% of the CPU time", ""},
 	} {

@@ -54,7 +54,10 @@ func (a *app) export(ctx context.Context, dir, out string, options export.Option
 	if err != nil {
 		return err
 	}
+	display := a.progress()
+	options.Progress = display.Update
 	summary, err := export.Write(ctx, run, out, options)
+	display.Close()
 	if errors.Is(err, context.Canceled) {
 		_, _ = fmt.Fprintf(a.stderr, "Stopped; nothing was written to %s.\n", out)
 	}

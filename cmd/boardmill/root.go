@@ -9,6 +9,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/boardmill/boardmill/cmd/internal/draw"
+	"github.com/boardmill/boardmill/cmd/internal/progress"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -39,14 +40,8 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		Args:          refuseUnknownCommand,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			if err := cmd.ValidateRequiredFlags(); err != nil {
-				return err
-			}
-			err := cmd.ValidateFlagGroups()
-			a.started = err == nil
-			return err
-		},
+
+		PersistentPreRun:           func(*cobra.Command, []string) { a.started = true },
 		SuggestionsMinimumDistance: 2,
 	}
 	root.SetIn(a.stdin)
@@ -114,6 +109,14 @@ func (a *app) note(text string) {
 	if !a.quiet {
 		_, _ = fmt.Fprintln(a.stderr, text)
 	}
+}
+
+// progress returns a display on stderr, or under --quiet one that shows nothing.
+func (a *app) progress() *progress.Display {
+	if a.quiet {
+		return progress.New(io.Discard, 0)
+	}
+	return progress.New(a.stderr, terminalWidth(a.stderr))
 }
 
 // style says how to draw on stdout.

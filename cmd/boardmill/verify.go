@@ -30,7 +30,9 @@ The exit code is 1 if anything is wrong. Boards that are still to do are no faul
 			if err != nil {
 				return err
 			}
-			report, err := verify.Run(cmd.Context(), run)
+			display := a.progress()
+			report, err := verify.Run(cmd.Context(), run, display.Update)
+			display.Close()
 			if err != nil {
 				return err
 			}

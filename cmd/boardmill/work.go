@@ -24,11 +24,8 @@ import (
 // work is what run and resume share: the pipeline, its progress, and the closing words.
 func (a *app) work(cmd *cobra.Command, config pipeline.Config) error {
 	signal.Ignore(syscall.SIGPIPE) // losing the log's reader must not cost the run
-	config.Note = a.note
-	display := progress.New(a.stderr, terminalWidth(a.stderr))
-	if !a.quiet {
-		config.Progress = display.Update
-	}
+	display := a.progress()
+	config.Note, config.Progress = a.note, display.Update
 	start := time.Now()
 	summary, err := pipeline.Run(cmd.Context(), config)
 	elapsed := time.Since(start)

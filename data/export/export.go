@@ -16,6 +16,10 @@ type Options struct {
 	Format string // "parquet", "jsonl", "csv" or "judge"
 	Unique bool   // keep only the lowest id of each class under rotation and reflection
 	Split  string // names and shares, such as "train=80,validation=10,test=10"
+
+	// Progress, if not nil, is called at the start and after each part, one call at a time.
+	// It counts the ids of the stored parts; with Unique, each of the two readings makes half.
+	Progress func(done, total int64)
 }
 
 // Summary says what became of a run's boards.
@@ -64,6 +68,10 @@ func Write(ctx context.Context, run *data.Run, out string, options Options) (_ *
 	for _, name := range shares.names {
 		job.summary.Splits = append(job.summary.Splits, Split{Name: name})
 	}
+	for _, part := range job.parts {
+		job.ids += part.End - part.First
+	}
+	job.advance(data.Part{})
 	if options.Unique {
 		if err := job.findFirsts(ctx, stage.scratch()); err != nil {
 			return nil, err
@@ -113,6 +121,20 @@ type job struct {
 	dir     string // where the files go until they are published
 	firsts  rowSet // with Unique, the rows to keep
 	summary Summary
+
+	ids, idsRead int64
+}
+
+// advance reports that a part has been read.
+func (j *job) advance(part data.Part) {
+	j.idsRead += part.End - part.First
+	switch {
+	case j.options.Progress == nil:
+	case j.options.Unique:
+		j.options.Progress(j.idsRead/2, j.ids)
+	default:
+		j.options.Progress(j.idsRead, j.ids)
+	}
 }
 
 func (j *job) write(ctx context.Context, format format) error {
@@ -162,6 +184,7 @@ func (j *job) encodePart(ctx context.Context, part int, encoder encoder) (store 
 		for split, count := range rows {
 			j.summary.Splits[split].Rows += count
 		}
+		j.advance(j.parts[part])
 		return storeRows()
 	}, err
 }

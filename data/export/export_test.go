@@ -96,7 +96,7 @@ func TestEveryFormatHoldsTheRightRows(t *testing.T) {
 	run := storeRun(t, gen.Flags{Size: "2x3,3x2,1x6,3", GroupSize: "2,3", MinS: "1,2"}, 50, leaveSomeUnsolved)
 	for _, format := range formatNames {
 		for _, unique := range []bool{false, true} {
-			out, options := filepath.Join(t.TempDir(), "out"), Options{format, unique, "train=60,test=39.9999,none=0.0001"}
+			out, options := filepath.Join(t.TempDir(), "out"), Options{Format: format, Unique: unique, Split: "train=60,test=39.9999,none=0.0001"}
 			got := must(Write(t.Context(), run, out, options))
 			want, ids := expect(run, options)
 			if !reflect.DeepEqual(*got, want) || unique == (got.Duplicates == 0) {

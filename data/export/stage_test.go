@@ -123,3 +123,16 @@ func TestFilesThatArriveMeanwhileAreKept(t *testing.T) {
 	check(t, stage.clear())
 	wantTree(t, out, "notes")
 }
+
+func TestProgressRisesToItsTotal(t *testing.T) {
+	run := smallRun(t)
+	for _, unique := range []bool{false, true} {
+		var dones []int64
+		var total int64
+		note := func(done, all int64) { dones, total = append(dones, done), all }
+		must(Write(t.Context(), run, filepath.Join(t.TempDir(), "out"), Options{Unique: unique, Progress: note}))
+		if total == 0 || dones[0] != 0 || !slices.IsSorted(dones) || dones[len(dones)-1] != total {
+			t.Errorf("unique %v: got %v of %d", unique, dones, total)
+		}
+	}
+}

@@ -63,6 +63,7 @@ func (j *job) findFirsts(ctx context.Context, scratchPath string) (err error) {
 		})
 		return func() error {
 			j.tally(statuses)
+			j.advance(j.parts[part])
 			return spill.add(records)
 		}, err
 	})

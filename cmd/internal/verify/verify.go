@@ -54,7 +54,8 @@ func (r *Report) OK() bool {
 }
 
 // Run checks every part and every row of a run, then solves a seeded sample again. The run may still be going.
-func Run(ctx context.Context, run *data.Run) (*Report, error) {
+// Progress, if not nil, hears how many ids of the stored parts have been checked, one call at a time.
+func Run(ctx context.Context, run *data.Run, progress func(done, total int64)) (*Report, error) {
 	parts := run.Parts()
 	v := &verifier{run: run, report: Report{Parts: len(parts), ToDo: run.Manifest.Planned()}}
 	if run.Manifest.From == nil {
@@ -65,8 +66,12 @@ func Run(ctx context.Context, run *data.Run) (*Report, error) {
 	} else if err := v.checkCopies(ctx); err != nil {
 		return nil, err
 	}
-	unreadable := make([]error, len(parts))
-	if err := forEach(ctx, len(parts), func(i int) { unreadable[i] = v.checkPart(ctx, parts[i]) }); err != nil {
+	unreadable, advance := make([]error, len(parts)), track(parts, progress)
+	err := forEach(ctx, len(parts), func(i int) {
+		unreadable[i] = v.checkPart(ctx, parts[i])
+		advance(parts[i])
+	})
+	if err != nil {
 		return nil, err
 	}
 	for i, err := range unreadable {
@@ -90,6 +95,25 @@ type verifier struct {
 
 	mutex  sync.Mutex
 	report Report
+}
+
+// track returns the call that any goroutine makes when it has finished a part.
+func track(parts []data.Part, progress func(done, total int64)) func(data.Part) {
+	if progress == nil {
+		return func(data.Part) {}
+	}
+	var mutex sync.Mutex
+	var done, total int64
+	for _, part := range parts {
+		total += part.End - part.First
+	}
+	progress(0, total)
+	return func(part data.Part) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		done += part.End - part.First
+		progress(done, total)
+	}
 }
 
 // forEach calls do with each number below count, side by side.

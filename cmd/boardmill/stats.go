@@ -32,10 +32,7 @@ by the range that their bounds allow for the mean of all boards.`,
 			if err != nil {
 				return err
 			}
-			for i := range by {
-				by[i] = strings.ReplaceAll(strings.TrimSpace(by[i]), "-", "_") // the flag s-rate is the column s_rate
-			}
-			summary, err := stats.Summarize(cmd.Context(), run, by...)
+			summary, err := stats.Summarize(cmd.Context(), run, columnsNamed(by)...)
 			if err != nil {
 				return err
 			}
@@ -51,4 +48,16 @@ by the range that their bounds allow for the mean of all boards.`,
 	cmd.Flags().StringSliceVar(&by, "by", nil, "group by these `columns`, such as cameras,walls (default setting)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object, with every digit and every distinct answer")
 	return cmd
+}
+
+// columnsNamed lets a flag of the settings stand for its columns: s-rate for s_rate, and size for height and width.
+func columnsNamed(names []string) (columns []string) {
+	for _, name := range names {
+		if name = strings.ToLower(strings.TrimSpace(name)); name == "size" {
+			columns = append(columns, "height", "width")
+		} else {
+			columns = append(columns, strings.ReplaceAll(name, "-", "_"))
+		}
+	}
+	return columns
 }

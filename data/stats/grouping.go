@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -20,7 +19,28 @@ type grouping struct {
 	columns  []data.Column
 	// The same columns, by whether a row's setting decides them. Those are looked at once for each setting.
 	ofSetting, ofRow []data.Column
+	numbers          []func(*data.Row) int64 // of those in ofRow that have one
 	detail           data.Detail
+}
+
+// maxNumbers is the most columns that are grouped by their numbers. More are grouped by a slower key.
+const maxNumbers = 2
+
+// numberOf gives a number that, with the row's status, decides a column's value.
+var numberOf = map[string]func(*data.Row) int64{
+	"status":      func(*data.Row) int64 { return 0 },
+	"elapsed_us":  func(r *data.Row) int64 { return r.ElapsedUS },
+	"blind_spots": func(r *data.Row) int64 { return int64(r.UpperBound) },
+	"lower_bound": func(r *data.Row) int64 { return int64(r.LowerBound) },
+	"upper_bound": func(r *data.Row) int64 { return int64(r.UpperBound) },
+	"nodes":       func(r *data.Row) int64 { return r.Nodes },
+	"s_cells":     func(r *data.Row) int64 { return int64(r.SCells) },
+	"group_count": func(r *data.Row) int64 {
+		if r.GroupCount.Big != nil {
+			return -1
+		}
+		return r.GroupCount.Small
+	},
 }
 
 func newGrouping(manifest *data.Manifest, by []string) (*grouping, error) {
@@ -50,6 +70,9 @@ func newGrouping(manifest *data.Manifest, by []string) (*grouping, error) {
 			g.detail = min(g.detail, data.Numbers)
 		}
 		g.ofRow = append(g.ofRow, columns[index])
+		if number := numberOf[name]; number != nil {
+			g.numbers = append(g.numbers, number)
+		}
 	}
 	return g, nil
 }
@@ -81,76 +104,16 @@ func appendKey(key []byte, columns []data.Column, row *data.Row) []byte {
 	return key
 }
 
-// table is the tallies of one reader.
-type table struct {
-	*grouping
-	tallies  map[string]*tally
-	families map[*gen.Setting]*family
-	last     *family // of the last row
-	key      []byte
-}
-
-// family is what the rows of one setting share.
-type family struct {
-	setting *gen.Setting
-	prefix  string  // of their keys
-	tally   *tally  // of them all, if the prefix is the whole key
-	next    *family // of the row that last followed one of them
-}
-
-func newTable(g *grouping) *table {
-	return &table{grouping: g, tallies: map[string]*tally{}, families: map[*gen.Setting]*family{}, last: new(family)}
-}
-
-func (t *table) add(rows []data.Row) {
-	last := t.last
-	for i := range rows {
-		row := &rows[i]
-		// Settings come round in a cycle, so the last row's tells the next.
-		f := last.next
-		if f == nil || f.setting != row.Setting {
-			f = t.familyOf(row)
-			last.next = f
-		}
-		last = f
-		tally := f.tally
-		if tally == nil {
-			tally = t.tallyOf(f, row)
-		}
-		if answer := row.Answer(); row.Status != data.Solved || answer.Big != nil || !tally.addCommon(answer.Small) {
-			tally.addRare(row)
-		}
+// checkCount refuses more groups than maxGroups.
+func checkCount(groups int) error {
+	if groups <= maxGroups {
+		return nil
 	}
-	t.last = last
-}
-
-func (t *table) familyOf(row *data.Row) *family {
-	f := t.families[row.Setting]
-	if f == nil {
-		f = &family{setting: row.Setting, prefix: string(appendKey(nil, t.ofSetting, t.withSource(row)))}
-		if len(t.ofRow) == 0 {
-			f.tally = t.tallyOf(f, row)
-		}
-		t.families[row.Setting] = f
-	}
-	return f
-}
-
-func (t *table) tallyOf(f *family, row *data.Row) *tally {
-	t.key = appendKey(append(t.key[:0], f.prefix...), t.ofRow, row)
-	found := t.tallies[string(t.key)]
-	if found == nil {
-		found = &tally{firstID: row.ID, group: Group{bounded: t.manifest.Puzzle == solver.CCTV}}
-		for _, column := range t.columns {
-			found.group.Key = append(found.group.Key, column.Value(t.withSource(row)))
-		}
-		t.tallies[string(t.key)] = found
-	}
-	return found
+	return &solver.InputError{Place: "--by", Cause: "found over a million groups, expected columns that boards share; DuckDB or pandas can list single rows"}
 }
 
 // merge uses up the readers' tables, and returns the finished groups in order.
-func (g *grouping) merge(tables []*table) []Group {
+func (g *grouping) merge(tables []*table) ([]Group, error) {
 	merged := map[string]*tally{}
 	for _, table := range tables {
 		for key, tally := range table.tallies {
@@ -163,12 +126,15 @@ func (g *grouping) merge(tables []*table) []Group {
 			}
 		}
 	}
+	if err := checkCount(len(merged)); err != nil {
+		return nil, err
+	}
 	groups := make([]Group, len(merged))
 	for i, tally := range slices.SortedFunc(maps.Values(merged), g.compare) {
 		groups[i] = tally.group
 		groups[i].describe()
 	}
-	return groups
+	return groups, nil
 }
 
 func (g *grouping) compare(a, b *tally) int {

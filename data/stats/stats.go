@@ -5,6 +5,7 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync/atomic"
@@ -14,8 +15,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// maxReaders bounds memory, as each reader keeps counts of its own. More would wait for the disk.
-const maxReaders = 8
+const (
+	maxReaders = 8         // each keeps counts of its own, and more would wait for the disk
+	maxGroups  = 1_000_000 // or grouping a large run by id would take all memory
+)
 
 // Summary describes the rows that a run has stored so far.
 type Summary struct {
@@ -27,7 +30,8 @@ type Summary struct {
 }
 
 // Summarize reads a run, which may be unfinished or running, and groups its rows by the named columns,
-// or by setting if there are none. An unknown column is a *solver.InputError, and a bad part a *data.DamageError.
+// or by setting if there are none. An unknown column, or over a million groups, is a *solver.InputError.
+// A bad part is a *data.DamageError.
 func Summarize(ctx context.Context, run *data.Run, by ...string) (*Summary, error) {
 	if len(by) == 0 {
 		by = []string{"setting"}
@@ -46,7 +50,7 @@ func Summarize(ctx context.Context, run *data.Run, by ...string) (*Summary, erro
 			for next := taken.Add(1) - 1; next < int64(len(parts)); next = taken.Add(1) - 1 {
 				err := run.Read(parts[next], grouping.detail, func(rows []data.Row) error {
 					tables[i].add(rows)
-					return context.Cause(ctx)
+					return cmp.Or(context.Cause(ctx), checkCount(len(tables[i].tallies)))
 				})
 				if err != nil {
 					return err
@@ -58,7 +62,11 @@ func Summarize(ctx context.Context, run *data.Run, by ...string) (*Summary, erro
 	if err := readers.Wait(); err != nil {
 		return nil, err
 	}
-	summary := &Summary{Puzzle: run.Manifest.Puzzle, Planned: run.Manifest.Planned(), By: by, Groups: grouping.merge(tables)}
+	groups, err := grouping.merge(tables)
+	if err != nil {
+		return nil, err
+	}
+	summary := &Summary{Puzzle: run.Manifest.Puzzle, Planned: run.Manifest.Planned(), By: by, Groups: groups}
 	for i := range summary.Groups {
 		summary.Boards += summary.Groups[i].Boards
 	}

@@ -147,7 +147,7 @@ func TestEveryColumnGroupsAsAPlainReadingDoes(t *testing.T) {
 		fixture.Run(t, solver.Princess, gen.Flags{Size: "6", SRate: "10%,50%", GroupSize: "3,4"}, 100, mixed(random)),
 		fixture.Imported(t, "own.txt", ownBoards(), mixed(random)),
 	} {
-		groupings := [][]string{{"status", "height", "elapsed_us"}, {"setting", "error"}}
+		groupings := [][]string{{"status", "height", "elapsed_us"}, {"setting", "error"}, {"elapsed_us", "setting", "status"}}
 		for _, column := range data.Columns(run.Manifest.Puzzle) {
 			groupings = append(groupings, []string{column.Name})
 		}
@@ -256,6 +256,17 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestTooManyGroupsAreRefused(t *testing.T) {
+	if os.Getenv("BOARDMILL_LONG") != "1" {
+		t.Skip("a million groups take a gigabyte; make test-long runs it")
+	}
+	run := fixture.Run(t, solver.Princess, gen.Flags{}, 1_000_001, func(*data.Row) {})
+	var bad *solver.InputError
+	if _, err := stats.Summarize(t.Context(), run, "id"); !errors.As(err, &bad) {
+		t.Errorf("by id: %v", err)
+	}
+}
+
 // Run it with -cpu 1 for rows a CPU second.
 func BenchmarkSummarize(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
@@ -268,7 +279,7 @@ func BenchmarkSummarize(b *testing.B) {
 	for _, c := range []struct {
 		run *data.Run
 		by  string
-	}{{cctv, "setting"}, {princess, "setting"}, {princess, "s_cells"}} {
+	}{{cctv, "setting"}, {cctv, "nodes"}, {princess, "setting"}, {princess, "s_cells"}} {
 		b.Run(fmt.Sprintf("%s/%s", c.run.Manifest.Puzzle, c.by), func(b *testing.B) {
 			for b.Loop() {
 				summarize(b, c.run, c.by)

@@ -14,6 +14,7 @@ const (
 	maxLines     = 20
 	defaultWidth = 80
 	longestBar   = 60
+	longestLabel = 32
 	shortestBar  = 8 // labels are shortened to leave this much
 	shareWidth   = len("100.0%")
 	margins      = len("  ") + len("  ") + shareWidth + len(" ")
@@ -45,7 +46,7 @@ func Histogram(w io.Writer, bins []Bin, width int) error {
 	if total == 0 {
 		return nil
 	}
-	labels, labelWidth := labelsOf(buckets, width-margins-shortestBar)
+	labels, labelWidth := labelsOf(buckets, min(longestLabel, width-margins-shortestBar))
 	room := max(0, min(longestBar, width-margins-labelWidth))
 	var text strings.Builder
 	for i, b := range buckets {

@@ -31,8 +31,9 @@ func Print(w io.Writer, summary *stats.Summary, width int) error {
 			humanize.Comma(summary.Boards), humanize.Comma(summary.Planned), share(summary.Boards, summary.Planned)))
 	}
 	if len(summary.Groups) > maxBlocks {
-		p.table(summary)
-		p.block(fmt.Sprintf("all %s together", humanize.Comma(int64(len(summary.Groups)))), new(stats.Pool(summary.Groups...)))
+		all := stats.Pool(summary.Groups...)
+		p.table(summary, &all)
+		p.block(fmt.Sprintf("all %s together", humanize.Comma(int64(len(summary.Groups)))), &all)
 	} else {
 		for i := range summary.Groups {
 			p.block(titleOf(summary.By, summary.Groups[i].Key), &summary.Groups[i])
@@ -61,19 +62,19 @@ func (p *page) block(title string, g *stats.Group) {
 			}
 		}
 	}
-	p.field("boards", counts...)
-	decimals := max(1, g.Margin.Decimals())
+	p.list("boards", counts)
+	decimals := g.Margin.Decimals()
 	switch {
 	case g.Solved == 1:
-		p.field("answer", g.Percentile(0).String()+" "+p.answer)
+		p.field("answer", g.Percentile(0).String(), p.answer)
 	case g.Solved > 1:
-		p.field("mean", fmt.Sprintf("%s ± %s %s", g.Mean.Text(decimals), g.Margin.Text(decimals), p.answer), "95% interval")
-		p.field("spread", "sd "+g.StdDev.Text(g.StdDev.Decimals()+1))
+		p.field("mean", g.Mean.Text(decimals), "± "+g.Margin.Text(decimals), p.answer+",", "95% interval")
+		p.field("spread", "sd "+g.StdDev.Text(max(g.StdDev.Decimals(), min(decimals, 2))))
 		var quantiles []string
 		for _, q := range percentiles {
 			quantiles = append(quantiles, q.name+" "+g.Percentile(q.percent).String())
 		}
-		p.field("quantiles", quantiles...)
+		p.list("quantiles", quantiles)
 	}
 	if g.Solved < g.Boards {
 		p.field("bias", strings.Fields(biasOf(g, decimals))...)
@@ -98,6 +99,7 @@ func biasOf(g *stats.Group, decimals int) string {
 }
 
 func boundsOf(g *stats.Group, decimals int) string {
+	decimals = max(1, decimals) // or a narrow range would look like a point
 	return g.MeanLowerBound.Text(decimals) + ".." + g.MeanUpperBound.Text(decimals)
 }
 
@@ -119,20 +121,17 @@ func (p *page) gap() {
 
 func (p *page) sentence(text string) { p.wrap("", " ", strings.Split(text, " ")) }
 
-// field prints a labelled list. Items that are single words are parted by spaces, and others by commas.
-func (p *page) field(label string, items ...string) {
-	separator := " "
-	if strings.Contains(strings.Join(items, ""), " ") {
-		separator = ", "
-	}
-	p.wrap(fmt.Sprintf("  %-11s", label), separator, items)
-}
+func (p *page) field(label string, words ...string) { p.wrap(leadOf(label), " ", words) }
+
+func (p *page) list(label string, items []string) { p.wrap(leadOf(label), ", ", items) }
+
+func leadOf(label string) string { return fmt.Sprintf("  %-11s", label) }
 
 // wrap prints items after a lead, and breaks lines only between items.
 func (p *page) wrap(lead, separator string, items []string) {
 	line, mark := lead+items[0], strings.TrimSpace(separator)
 	for _, item := range items[1:] {
-		if columns(line+separator+item+mark) > p.width {
+		if textWidth(line+separator+item+mark) > p.width {
 			p.WriteString(line + mark + "\n")
 			line = strings.Repeat(" ", len(lead)) + item
 		} else {
@@ -143,12 +142,12 @@ func (p *page) wrap(lead, separator string, items []string) {
 }
 
 func titleOf(by []string, key []any) string {
+	if len(by) == 1 && by[0] == "setting" && key[0] == nil {
+		return "boards read by --from"
+	}
 	var words []string
 	for _, part := range partsOf(by, key) {
 		words = append(words, part.name+"="+part.value)
-	}
-	if len(by) == 1 && by[0] == "setting" && key[0] == nil {
-		return "boards read by --from"
 	}
 	return strings.Join(words, " ")
 }

@@ -37,13 +37,24 @@ func TestHundredsOfSettingsFitAndKeepTheirTimeouts(t *testing.T) {
 	for width := 44; width <= 160; width += 4 {
 		text := printed(t, width, "setting", groups...)
 		for line := range strings.Lines(text) {
-			if columns(line) > width {
+			if textWidth(line) > width {
 				t.Fatalf("wider than %d: %s", width, line)
 			}
 		}
 		if strings.Count(text, " 25.0%") < 150 || strings.Count(text, "size=9x9") != 1 || strings.Count(text, "±95%") != 8 || strings.Count(text, "\n") > 360 {
 			t.Fatalf("at %d columns:\n%s", width, text)
 		}
+	}
+}
+
+func TestANarrowWindowStacksTheFigures(t *testing.T) {
+	var groups []stats.Group
+	for i := range int64(4) {
+		groups = append(groups, group(fmt.Sprintf("size=9x%d group-size=%d min-s=%d", i, i, i), 2, big.NewInt(i), big.NewInt(i+2)))
+	}
+	text := printed(t, 40, "setting", groups...)
+	if want := "size=9x3 group-size=3 min-s=3\n  mean 4, ±95% 13, timeout 50.0%\n"; !strings.Contains(text, want) {
+		t.Errorf("no %q in:\n%s", want, text)
 	}
 }
 

@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
@@ -31,13 +30,13 @@ type column struct {
 	left    bool // alignment
 }
 
-func columns(text string) int { return uniseg.StringWidth(text) }
+func textWidth(text string) int { return uniseg.StringWidth(text) }
 
 func newColumn(heading string, rank int, groups []stats.Group, cell func(*stats.Group) string) column {
-	c := column{heading: heading, rank: rank, width: columns(heading)}
+	c := column{heading: heading, rank: rank, width: textWidth(heading)}
 	for i := range groups {
 		c.cells = append(c.cells, cell(&groups[i]))
-		c.width = max(c.width, columns(c.cells[i]))
+		c.width = max(c.width, textWidth(c.cells[i]))
 	}
 	return c
 }
@@ -50,33 +49,44 @@ func widthOf(table []column) int {
 	return width
 }
 
+// fitted leaves out columns, by rank, until the table is no wider than room or only rank 0 is left.
+func fitted(table []column, room int) []column {
+	for rank := tailRank; rank > 0 && widthOf(table) > room; rank-- {
+		table = below(table, rank)
+	}
+	return table
+}
+
+func below(table []column, rank int) []column {
+	return slices.DeleteFunc(slices.Clone(table), func(c column) bool { return c.rank >= rank })
+}
+
 // table prints a line for each group, with as many figures as fit.
-func (p *page) table(summary *stats.Summary) {
-	all := stats.Pool(summary.Groups...)
+func (p *page) table(summary *stats.Summary, all *stats.Group) {
 	keys, shared := keyColumns(summary)
-	table := append(keys, figureColumns(summary.Groups, &all)...)
-	room := p.width
-	if all.Solved > 0 && widthOf(slices.DeleteFunc(slices.Clone(table), func(c column) bool { return c.rank > sparkRank }))+len(columnGap)+narrowSpark <= room {
-		room -= len(columnGap) + narrowSpark
-	}
-	for rank := lastRank; rank > 0 && widthOf(table) > room; rank-- {
-		table = slices.DeleteFunc(table, func(c column) bool { return c.rank == rank })
-	}
+	table := slices.Concat(keys, figureColumns(summary.Groups, all))
 	caption := fmt.Sprintf("%s by %s", p.answer, strings.Join(summary.By, ", "))
 	if len(shared) > 0 {
 		caption += ", at " + strings.Join(shared, " ")
 	}
-	if room < p.width {
+	if room := p.width - len(columnGap) - narrowSpark; all.Solved > 0 && widthOf(below(table, sparkRank)) <= room {
+		table = fitted(table, room)
 		least, most, width := all.Percentile(0), all.Percentile(100), min(wideSpark, p.width-widthOf(table)-len(columnGap))
 		sparks := newColumn("histogram", 0, summary.Groups, func(g *stats.Group) string { return chart.Spark(binsOf(g), least, most, width) })
 		sparks.left = true
 		table = append(table, sparks)
 		caption += fmt.Sprintf("; histograms span %s..%s", short(least), short(most))
+	} else {
+		table = fitted(table, p.width)
 	}
 	p.gap()
 	p.sentence(caption)
-	if hasBounds(&all) {
+	if hasBounds(all) {
 		p.sentence(fmt.Sprintf("%q is the range that the bounds allow with unsolved boards counted", boundsHeading))
+	}
+	if widthOf(table) > p.width {
+		p.stack(keys, table[len(keys):])
+		return
 	}
 	for line := range summary.Groups {
 		if line%headingEvery == 0 {
@@ -87,10 +97,27 @@ func (p *page) table(summary *stats.Summary) {
 	}
 }
 
+// stack prints each group's figures under its key, for a window that is too narrow for them side by side.
+func (p *page) stack(keys, figures []column) {
+	p.gap()
+	for line := range figures[0].cells {
+		labelled := func(table []column, mark string) (items []string) {
+			for _, c := range table {
+				if c.cells[line] != "" {
+					items = append(items, c.heading+mark+c.cells[line])
+				}
+			}
+			return items
+		}
+		p.wrap("", " ", labelled(keys, "="))
+		p.wrap("  ", ", ", labelled(figures, " "))
+	}
+}
+
 func (p *page) line(table []column, cell func(column) string) {
 	cells := make([]string, len(table))
 	for i, c := range table {
-		padding := strings.Repeat(" ", c.width-columns(cell(c)))
+		padding := strings.Repeat(" ", c.width-textWidth(cell(c)))
 		if cells[i] = padding + cell(c); c.left {
 			cells[i] = cell(c) + padding
 		}
@@ -125,7 +152,6 @@ const (
 	sparkRank
 	quartileRank
 	tailRank
-	lastRank = tailRank
 )
 
 func figureColumns(groups []stats.Group, all *stats.Group) (table []column) {
@@ -160,7 +186,7 @@ func figureColumns(groups []stats.Group, all *stats.Group) (table []column) {
 
 func hasBounds(g *stats.Group) bool { return g.Solved < g.Boards && g.MeanLowerBound.Float != nil }
 
-// usualDecimals is the decimal places that the middle group's interval calls for.
+// usualDecimals is the decimal places that the middle group's interval calls for, and one if any group's calls for some.
 func usualDecimals(groups []stats.Group) int {
 	var places []int
 	for i := range groups {
@@ -172,7 +198,7 @@ func usualDecimals(groups []stats.Group) int {
 		return 1
 	}
 	slices.Sort(places)
-	return cmp.Or(places[len(places)/2], 1)
+	return max(places[len(places)/2], min(1, places[len(places)-1]))
 }
 
 // short rounds an answer that would make a table too wide.

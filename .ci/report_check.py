@@ -20,6 +20,8 @@ RUNS = {
     "thousand": ("cctv --cameras 0..24 --walls 0..39 -n 3", 18, "1,000 settings"),
     "four": ("cctv --size 6,5x12 --cameras 2,6 --walls 1,20% --types 1,1122334455 -n 20", 20, "are pooled"),
     "timeouts": ("cctv --size 12,128 --cameras 2% --walls 0 --types 1 -n 3 --timeout 50ms", 6, "timed out"),
+    "failed": ("princess --size 6,12 --group-size 7,40 -n 3 --memory 16MiB --timeout 2s", 6, "no board is solved"),
+    "large": ("cctv --size 64,1024 --cameras 10% --walls 20% -n 2", 5, "only the first 256 rows"),
     "huge": ("princess --size 3x60 --group-size 40,60 --min-s 0 -n 2", 6, "e+24"),
     "unfinished": ("cctv --cameras 1..3 -n 100 --shard 1/2", 5, "unfinished or still running"),
 }

@@ -3,10 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/report"
+	"github.com/boardmill/boardmill/solver"
 	"github.com/spf13/cobra"
 )
 
@@ -28,6 +31,9 @@ The run may be unfinished or running.`,
 				return err
 			}
 			path := cmp.Or(output, filepath.Join(run.Dir, "report.html"))
+			if writesTo(a.stdout, path) { // replacing it would lose what is printed there
+				return &solver.InputError{Place: path, Cause: "found the standard output, expected the name of another file"}
+			}
 			if err := report.Write(cmd.Context(), run, path); err != nil {
 				return err
 			}
@@ -37,4 +43,14 @@ The run may be unfinished or running.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default DIR/report.html)")
 	return cmd
+}
+
+func writesTo(stream io.Writer, path string) bool {
+	file, isFile := stream.(*os.File)
+	if !isFile {
+		return false
+	}
+	open, openErr := file.Stat()
+	named, namedErr := os.Stat(path)
+	return openErr == nil && namedErr == nil && os.SameFile(open, named)
 }

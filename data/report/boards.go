@@ -4,39 +4,45 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
-	"strconv"
+	"slices"
+	"strings"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/report/internal/figure"
 	"github.com/boardmill/boardmill/data/report/internal/picture"
 	"github.com/boardmill/boardmill/solver/princess"
+	"github.com/dustin/go-humanize"
 )
 
 // exhibit is a drawn board.
 type exhibit struct {
 	chart
-	id     int64
-	origin string // its setting or its source
+	id      int64
+	origin  string // its setting or its source
+	isStrip bool   // far wider than tall
 }
 
-// exhibits draws the boards that hold a record.
+// exhibits draws the boards that hold a record, each once.
 func (s *study) exhibits(ctx context.Context) (exhibits []exhibit, err error) {
-	titles := [recordKinds]string{"Fewest " + s.answer, "Most " + s.answer, "Easiest", "Hardest solved", "Timed out"}
+	titles := [recordKinds]string{"Fewest " + s.answer, "Most " + s.answer, "Easiest", "Hardest solved", "Timed out", "Failed"}
 	for kind, record := range s.survey.records {
-		if !record.held {
+		if isEffort := kind == leastEffort || kind == greatestEffort; !record.held || isEffort && !s.isTimed() && !s.survey.nodes.varies() {
+			continue
+		}
+		if i := slices.IndexFunc(exhibits, func(e exhibit) bool { return e.id == record.id }); i >= 0 {
+			exhibits[i].title += "; " + strings.ToLower(titles[kind])
 			continue
 		}
 		row, drawing, err := s.draw(ctx, record.id)
 		if err != nil {
 			return nil, err
 		}
-		e := exhibit{chart: chart{drawing, titles[kind], s.resultOf(&row)}, id: row.ID, origin: row.Source}
+		e := exhibit{chart: chart{drawing, titles[kind], s.resultOf(&row)}, id: row.ID, origin: visible(row.Source), isStrip: row.Setting.Width > 3*row.Setting.Height && row.Setting.Width > 16}
 		if !s.isImported() {
 			e.origin = row.Setting.String()
 		}
 		if max(row.Setting.Height, row.Setting.Width) > picture.MaxSide {
-			e.caption += fmt.Sprintf("; drawn up to row and column %d", picture.MaxSide)
+			e.caption += fmt.Sprintf("; only the first %d rows and columns are drawn", picture.MaxSide)
 		}
 		exhibits = append(exhibits, e)
 	}
@@ -92,19 +98,21 @@ func (s *study) pictureOf(ctx context.Context, row *data.Row) (string, error) {
 func (s *study) resultOf(row *data.Row) string {
 	var text string
 	switch answer := row.Answer(); {
+	case row.Status == data.Failed:
+		return visible(row.Error)
 	case row.Status == data.Solved && answer.Big != nil:
-		text = wholeText(answer.Big) + " " + s.answer
+		text = answerText(answer.Big) + " " + s.answer
 	case row.Status == data.Solved:
 		text = countOf(answer.Small, s.answer[:len(s.answer)-1])
 	case s.isCCTV():
-		text = fmt.Sprintf("%s to %s %s, the widest gap", wholeText(big.NewInt(int64(row.LowerBound))), wholeText(big.NewInt(int64(row.UpperBound))), s.answer)
+		text = fmt.Sprintf("%s to %s %s, the widest gap", humanize.Comma(int64(row.LowerBound)), humanize.Comma(int64(row.UpperBound)), s.answer)
 	default:
 		text = "no count"
 	}
 	if s.isCCTV() {
 		text += ", " + countOf(row.Nodes, "node")
 	} else {
-		text += ", " + strconv.Itoa(int(row.SCells)) + " S"
+		text += ", " + humanize.Comma(int64(row.SCells)) + " S"
 	}
 	if row.ElapsedUS >= 0 {
 		text += ", " + figure.Microseconds.Format(float64(row.ElapsedUS), 3)

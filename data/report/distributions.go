@@ -10,7 +10,10 @@ import (
 	"github.com/boardmill/boardmill/data/stats"
 )
 
-const panelRows, panelColumns = 3, 4
+const (
+	panelRows, panelColumns = 3, 4
+	manyNodes               = 50 // more take a logarithmic axis, as most boards need few
+)
 
 // hasLongTail says whether a linear axis would squeeze half the boards into its first bar.
 func hasLongTail(g *stats.Group) bool {
@@ -57,7 +60,7 @@ func (s *study) distribution() []chart {
 			rate = "these boards' share of S"
 		}
 		caption += fmt.Sprintf(" The line is exact: the census of all 2²⁵ boards, weighted by %s. Its mean is %s.",
-			rate, stats.Real{Float: big.NewFloat(meanOf(s.expected(&s.all)))}.Text(decimalsOf(&s.all)))
+			rate, realText(stats.Real{Float: big.NewFloat(meanOf(s.expected(&s.all)))}, max(1, decimalsOf(&s.all))))
 	}
 	return []chart{{h.SVG(), "Distribution", caption}}
 }
@@ -71,15 +74,17 @@ func scaleNote(axis figure.Axis) string {
 
 // panelSamples picks the settings that get a histogram of their own: a grid of them, if two flags are swept.
 func (s *study) panelSamples() (picked []*sample) {
-	solved := slices.DeleteFunc(slices.Clone(s.samples), func(one *sample) bool { return one.Solved == 0 || len(s.samples) == 1 })
-	if len(solved) <= panelRows*panelColumns || len(s.flags) != 2 || s.isImported() {
-		return spaced(solved, panelRows*panelColumns)
+	if len(s.samples) == 1 || s.all.Solved == 0 {
+		return nil
+	}
+	if len(s.samples) <= panelRows*panelColumns || len(s.flags) != 2 || s.isImported() {
+		return spaced(s.samples, panelRows*panelColumns)
 	}
 	rows, columns := s.flags[0], s.flags[1]
 	if len(rows.levels) > len(columns.levels) {
 		rows, columns = columns, rows
 	}
-	for _, c := range cross(solved, columns.thinned(panelColumns), rows.thinned(panelRows)) {
+	for _, c := range cross(s.samples, columns.thinned(panelColumns), rows.thinned(panelRows)) {
 		picked = append(picked, c.parts[0])
 	}
 	return picked
@@ -87,8 +92,9 @@ func (s *study) panelSamples() (picked []*sample) {
 
 func (s *study) panels() (panels []chart, caption string) {
 	samples := s.panelSamples()
-	histograms := make([]figure.Histogram, len(samples))
-	for i, one := range samples {
+	solved := slices.DeleteFunc(slices.Clone(samples), func(one *sample) bool { return one.Solved == 0 })
+	histograms := make([]figure.Histogram, len(solved))
+	for i, one := range solved {
 		histograms[i] = s.answerHistogram(one)
 		histograms[i].Panel = true
 	}
@@ -96,42 +102,45 @@ func (s *study) panels() (panels []chart, caption string) {
 	if len(samples) < len(s.samples) {
 		caption = fmt.Sprintf("Share of solved boards against %s, for %d of the %s.", s.answer, len(samples), countOf(int64(len(s.samples)), s.kind()))
 	}
-	if shareScale(histograms) {
+	if shareScale(histograms, solved) {
 		caption += " The horizontal scales are the same."
 	} else {
 		caption += " Each has its own scales."
 	}
-	overlaid := false
-	for i, h := range histograms {
-		note := ""
-		if one := samples[i]; one.Solved < one.Boards {
-			note = "(" + share(one.Boards-one.Solved, one.Boards) + "\u00a0unsolved)"
+	for _, one := range samples {
+		panel := chart{drawing: `<p class="blank">no board is solved</p>`, title: s.nameOf(one)}
+		if i := slices.Index(solved, one); i >= 0 {
+			panel.drawing = histograms[i].SVG()
 		}
-		panels = append(panels, chart{h.SVG(), s.nameOf(samples[i]), note})
-		overlaid = overlaid || h.Census != nil
+		if one.Solved < one.Boards {
+			panel.caption = "(" + share(one.Boards-one.Solved, one.Boards) + "\u00a0unsolved)"
+		}
+		panels = append(panels, panel)
 	}
 	if slices.ContainsFunc(histograms, func(h figure.Histogram) bool { return h.X.Log }) {
 		caption += " Some are logarithmic."
 	}
-	if overlaid {
+	if slices.ContainsFunc(histograms, func(h figure.Histogram) bool { return h.Census != nil }) {
 		caption += " Lines are the census of 5x5 boards."
 	}
 	return panels, caption
 }
 
-// shareScale gives histograms one range, if that leaves them wide enough to read.
-func shareScale(histograms []figure.Histogram) bool {
+// shareScale gives the samples' histograms one range, if that leaves most of them wide enough to read.
+func shareScale(histograms []figure.Histogram, samples []*sample) bool {
+	const narrowest = 1.0 / 8 // of the range
 	if len(histograms) == 0 {
 		return false
 	}
-	low, high, widths := histograms[0].Low, 0.0, 0.0
-	for _, h := range histograms {
+	low, high, widths := histograms[0].Low, 0.0, make([]float64, len(samples))
+	for i, h := range histograms {
 		if h.X.Log {
 			return false
 		}
-		low, high, widths = min(low, h.Low), max(high, h.High), widths+h.High-h.Low
+		low, high = min(low, h.Low), max(high, h.High)
+		widths[i], _ = new(big.Int).Sub(samples[i].Percentile(99), samples[i].Percentile(1)).Float64()
 	}
-	if widths/float64(len(histograms)) < (high-low)/4 {
+	if slices.Sort(widths); widths[len(widths)/3] < narrowest*(high-low) {
 		return false
 	}
 	for i := range histograms {
@@ -157,17 +166,19 @@ func groupOf(counts *spectrum) *stats.Group {
 	return new(stats.Pool(g))
 }
 
-// effortHistograms shows solve times and search nodes, where the run has them.
+// effortHistograms shows solve times and search nodes, where they tell boards apart.
 func (s *study) effortHistograms() (charts []chart) {
-	solved, timedOut := groupOf(&s.survey.times), groupOf(&s.survey.timeoutTimes)
-	if timed := new(stats.Pool(*solved, *timedOut)); timed.Boards > 0 {
+	if s.isTimed() {
+		solved, timedOut := groupOf(&s.survey.times), groupOf(&s.survey.timeoutTimes)
+		timed := new(stats.Pool(*solved, *timedOut))
 		h := histogramOf(figure.Axis{Label: "solve time", Unit: figure.Microseconds, Log: true}, timed)
 		h.Solved, h.TimedOut = massesOf(h.X, solved.Histogram), massesOf(h.X, timedOut.Histogram)
 		charts = append(charts, chart{h.SVG(), "Solve times", fmt.Sprintf("Wall-clock time of %s, on a logarithmic scale. %s",
 			countOf(timed.Boards, "timed board"), landmarks(timed, figure.Microseconds))})
 	}
-	if searched := groupOf(&s.survey.nodes); searched.Boards > 0 {
-		h := histogramOf(figure.Axis{Label: "search nodes", Log: hasLongTail(searched)}, searched)
+	if s.survey.nodes.varies() {
+		searched := groupOf(&s.survey.nodes)
+		h := histogramOf(figure.Axis{Label: "search nodes", Log: searched.Percentile(100).Int64() > manyNodes}, searched)
 		charts = append(charts, chart{h.SVG(), "Search effort", fmt.Sprintf("Nodes that solved boards took: a measure of difficulty that needs no clock.%s %s",
 			scaleNote(h.X), landmarks(searched, figure.Plain))})
 	}

@@ -28,7 +28,7 @@ func (p *page) document() g.Node {
 		),
 		h.Body(
 			h.Header(
-				h.H1(h.Small(text(fmt.Sprintf("boardmill report: %s of %s boards", p.answer, run.Manifest.Puzzle))), text(run.Dir)),
+				h.H1(h.Small(text("boardmill report: "+p.subject())), text(run.Dir)),
 				g.Map(p.warnings(), func(warning string) g.Node { return h.P(h.Class("warning"), text(warning)) }),
 				h.Dl(g.Map(p.headlines(), func(l headline) g.Node { return h.Div(h.Dt(text(l.label)), h.Dd(text(l.value)), h.Dd(text(l.detail))) })),
 				h.Pre(h.Title("The command that reproduces this run"), text(run.Manifest.Command(run.Dir))),
@@ -38,7 +38,7 @@ func (p *page) document() g.Node {
 				section("Distributions by "+p.kind(), p.panelGrid()),
 				section("Solve times and timeouts", p.untimedNote(), gallery(p.effortCharts)),
 				section("Boards that stand out", p.boardGrid()),
-				section("Figures by "+p.kind(), p.figureTable()),
+				section("Statistics by "+p.kind(), p.figureTable()),
 			),
 		),
 	))
@@ -70,14 +70,21 @@ func (p *page) panelGrid() g.Node {
 }
 
 func (p *page) untimedNote() g.Node {
-	return g.If(slices.ContainsFunc(p.samples, func(one *sample) bool { return one.setting.JudgeSize() }),
-		note(text("Boards of the judge's size take microseconds at most. They are not timed, and never time out.")))
+	var remarks []string
+	if slices.ContainsFunc(p.samples, func(one *sample) bool { return one.setting.JudgeSize() }) {
+		remarks = append(remarks, "Boards of the judge's size take microseconds at most. They are not timed, and never time out.")
+	}
+	if p.all.timed > 0 && !p.isTimed() {
+		remarks = append(remarks, "Over 90% of the timed boards took under a microsecond, which is too little to chart. None timed out.")
+	}
+	return g.If(remarks != nil, note(text(strings.Join(remarks, " "))))
 }
 
 func (p *page) boardGrid() g.Node {
 	return g.If(len(p.boards) > 0, g.Group{
 		h.Div(h.Class("boards"), g.Map(p.boards, func(e exhibit) g.Node {
-			return h.Figure(g.Raw(e.drawing), h.FigCaption(h.B(text(e.title)), text(e.caption), h.Br(), text(fmt.Sprintf("id %d: %s", e.id, e.origin))))
+			return h.Figure(g.If(e.isStrip, h.Class("strip")), g.Raw(e.drawing),
+				h.FigCaption(h.B(text(e.title)), text(e.caption), h.Br(), text(fmt.Sprintf("id %d: %s", e.id, e.origin))))
 		})),
 		note(g.Map(picture.Legend(p.run.Manifest.Puzzle), func(key picture.Key) g.Node {
 			return g.Group{h.Span(h.I(h.Style("background:"+key.Colour)), text(key.Meaning)), text(" ")}

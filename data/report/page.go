@@ -3,13 +3,11 @@ package report
 import (
 	"context"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/report/internal/figure"
-	"github.com/boardmill/boardmill/data/stats"
 	"github.com/dustin/go-humanize"
 )
 
@@ -56,6 +54,24 @@ func compose(ctx context.Context, run *data.Run) (*page, error) {
 	return p, err
 }
 
+// subject names what the report counts, and what all its boards share.
+func (s *study) subject() string {
+	subject := fmt.Sprintf("%s of %s boards", s.answer, s.run.Manifest.Puzzle)
+	if s.isImported() {
+		return subject
+	}
+	settings := s.run.Manifest.Settings
+	shared := strings.Fields(settings[0].String())
+	for i := range settings {
+		words := strings.Fields(settings[i].String())
+		shared = slices.DeleteFunc(shared, func(word string) bool { return !slices.Contains(words, word) })
+	}
+	if len(shared) > 0 {
+		subject += ", at " + strings.Join(shared, " ")
+	}
+	return subject
+}
+
 func (s *study) warnings() (warnings []string) {
 	all, planned := &s.all, s.run.Manifest.Planned()
 	if all.Boards < planned {
@@ -74,7 +90,7 @@ func (s *study) warnings() (warnings []string) {
 	}
 	warning := strings.Join(losses, " and ") + ". The figures leave unsolved boards out, and since those are the hard ones, the figures are biased."
 	if s.isCCTV() {
-		warning += fmt.Sprintf(" The bounds put the mean of all boards in %s.", boundsOf(all, decimalsOf(all)))
+		warning += fmt.Sprintf(" The bounds put the mean of all boards at %s.", boundsText(all))
 	}
 	return append(warnings, warning)
 }
@@ -93,11 +109,11 @@ func (s *study) headlines() []headline {
 	}
 	interval := "of one board"
 	if all.Solved > 1 {
-		interval = fmt.Sprintf("± %s at 95%%, sd %s", all.Margin.Text(decimalsOf(all)), all.StdDev.Text(all.StdDev.Decimals()+1))
+		interval = fmt.Sprintf("± %s at 95%%, sd %s", realText(all.Margin, decimalsOf(all)), spreadText(all))
 	}
 	return append(headlines,
-		headline{"mean " + s.answer, all.Mean.Text(decimalsOf(all)), interval},
-		headline{"median", shortText(all.Percentile(50)), "from " + shortText(all.Percentile(0)) + " to " + shortText(all.Percentile(100))})
+		headline{"mean " + s.answer, realText(all.Mean, decimalsOf(all)), interval},
+		headline{"median", answerText(all.Percentile(50)), "from " + answerText(all.Percentile(0)) + " to " + answerText(all.Percentile(100))})
 }
 
 func (s *study) table() table {
@@ -114,20 +130,20 @@ func (s *study) table() table {
 		add(f.name, func(one *sample) string { return f.label(&one.setting) })
 	}
 	add("boards", func(one *sample) string { return humanize.Comma(one.Boards) })
-	add("mean", func(one *sample) string { return one.Mean.Text(decimalsOf(one)) })
-	add("± 95%", func(one *sample) string { return one.Margin.Text(decimalsOf(one)) })
+	add("mean", func(one *sample) string { return realText(one.Mean, decimalsOf(one)) })
+	add("± 95%", func(one *sample) string { return realText(one.Margin, decimalsOf(one)) })
 	if s.all.Solved < s.all.Boards {
 		add("timed out", func(one *sample) string { return share(one.Timeout, one.Boards) })
 		add("failed", func(one *sample) string { return share(one.Failed, one.Boards) })
 		if s.isCCTV() {
-			add("mean of all", func(one *sample) string { return boundsOf(one, decimalsOf(one)) })
+			add("mean of all", func(one *sample) string { return boundsText(one) })
 		}
 	}
-	add("sd", func(one *sample) string { return one.StdDev.Text(2) })
+	add("sd", spreadText)
 	for i, name := range []string{"min", "p25", "median", "p75", "max"} {
-		add(name, func(one *sample) string { return shortText(one.Percentile(25 * i)) })
+		add(name, func(one *sample) string { return answerText(one.Percentile(25 * i)) })
 	}
-	if s.all.timed > 0 {
+	if s.isTimed() {
 		add("mean time", func(one *sample) string {
 			if one.timed == 0 {
 				return "-"
@@ -137,40 +153,3 @@ func (s *study) table() table {
 	}
 	return t
 }
-
-func decimalsOf(s *sample) int { return max(1, s.Margin.Decimals()) }
-
-func boundsOf(s *sample, decimals int) string {
-	return s.MeanLowerBound.Text(decimals) + ".." + s.MeanUpperBound.Text(decimals)
-}
-
-// wholeText keeps every digit. BigComma uses up its argument.
-func wholeText(value *big.Int) string { return humanize.BigComma(new(big.Int).Set(value)) }
-
-func shortText(value *big.Int) string {
-	switch {
-	case value == nil:
-		return "-"
-	case value.Cmp(big.NewInt(1e9)) >= 0:
-		return stats.Real{Float: new(big.Float).SetInt(value)}.Text(0)
-	}
-	return wholeText(value)
-}
-
-func countOf(count int64, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(count) + " " + noun
-}
-
-// share rounds nothing to none or to all.
-func share(part, whole int64) string {
-	percent := 100 * float64(part) / float64(whole)
-	if part < whole && percent > 99.9 {
-		return ">99.9%"
-	}
-	return figure.Percent.Format(percent, 3)
-}
-
-func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

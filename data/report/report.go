@@ -6,7 +6,6 @@ package report
 import (
 	"bytes"
 	"context"
-
 	"errors"
 	"fmt"
 	"math/rand/v2"

@@ -82,13 +82,35 @@ func TestSweepWithUnsolvedBoards(t *testing.T) {
 		}
 	})
 	expect(t, write(t, run),
-		"unfinished or still running: 39 of 40 boards (97.5%)", "2 boards (5.13%) timed out", "mean of all boards in 10.00..11.00",
+		"unfinished or still running: 39 of 40 boards (97.5%)", "2 boards (5.13%) timed out", "mean of all boards at 10.00 to 11.00",
 		"mean blind spots 10.00", "--size 10 --cameras 1,2 --walls 0%,10% -n 10 --seed 1",
 		"Mean blind spots against cameras", "Mean blind spots against walls", "Mean blind spots by cameras and walls", "a shaded bar", "An orange corner",
 		"Solve times.", "Search effort.", "Share timed out by cameras and walls",
 		"Fewest blind spots 3 blind spots, 5 nodes, 2 ms id 7:", "Most blind spots 24 blind spots, 5 nodes, 2 ms id 8:",
 		"Easiest 10 blind spots, 1 node, 2 ms id 21:", "Hardest solved 10 blind spots, 900 nodes, 2 ms id 22:", "Timed out 10 to 39 blind spots",
-		"!census", "!against size")
+		"at size=10x10 types=12345", "!census", "!against size")
+}
+
+func TestTimeRanksBoardsThatNeedNoSearch(t *testing.T) {
+	run := fixture.Run(t, solver.CCTV, gen.Flags{Size: "10"}, 4, func(row *data.Row) {
+		answer(row, row.ID)
+		row.Nodes, row.ElapsedUS = 0, []int64{20, 90, 30, 10}[row.ID]
+	})
+	expect(t, write(t, run), "Hardest solved 1 blind spot, 0 nodes, 90 µs id 1:", "Most blind spots; easiest 3 blind spots", "!Search effort")
+}
+
+func TestTimesBelowTheClocksStepAreNotCharted(t *testing.T) {
+	run := fixture.Run(t, solver.Princess, gen.Flags{Size: "4", GroupSize: "3,4"}, 20, func(row *data.Row) { row.ElapsedUS = row.ID / 39 * 5000 })
+	expect(t, write(t, run), "took under a microsecond", "!Solve times.", "!mean time", "!ardest")
+}
+
+func TestAFailedSettingShowsWithItsCause(t *testing.T) {
+	run := fixture.Run(t, solver.Princess, gen.Flags{Size: "6,7"}, 2, func(row *data.Row) {
+		if row.Setting.Height == 7 {
+			row.Status, row.Error = data.Failed, "out of memory"
+		}
+	})
+	expect(t, write(t, run), "size 7x7 (100% unsolved) no board is solved", "Failed out of memory id 1:", "Share timed out or failed against size")
 }
 
 func TestFlagsThatOnlyFollowAnotherAreNotSwept(t *testing.T) {
@@ -102,7 +124,7 @@ func TestFlagsThatOnlyFollowAnotherAreNotSwept(t *testing.T) {
 // Each of the 3,546 groups has at least four S with the chance 1/2 at an s-rate of 50%, and surely at 100%.
 func TestCensusIsWeightedByTheRate(t *testing.T) {
 	run := fixture.Run(t, solver.Princess, gen.Flags{SRate: "50%,100%"}, 4, func(row *data.Row) { answer(row, 400*row.ID) })
-	expect(t, write(t, run), "census (exact)", "census of all boards", "Its mean is 2659.5.", "They are not timed", "!Hardest")
+	expect(t, write(t, run), "census (exact)", "census of all boards", "Its mean is 2,659.5.", "They are not timed", "!Hardest")
 }
 
 func TestNamesStayText(t *testing.T) {

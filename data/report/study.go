@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"slices"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/stats"
@@ -60,6 +61,12 @@ func newStudy(ctx context.Context, run *data.Run) (*study, error) {
 func (s *study) isCCTV() bool { return s.run.Manifest.Puzzle == solver.CCTV }
 
 func (s *study) isImported() bool { return s.run.Manifest.From != nil }
+
+// isTimed says whether solve times tell anything. They are stored in whole microseconds,
+// so where boards take less they show only the machine's hiccups.
+func (s *study) isTimed() bool {
+	return s.all.Timeout > 0 || slices.ContainsFunc(s.samples, func(one *sample) bool { return one.timed > 0 && one.instant <= one.timed*9/10 })
+}
 
 // kind is the word for what a sample's boards share.
 func (s *study) kind() string {

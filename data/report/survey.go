@@ -13,6 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// maxReaders bounds memory. More would wait for the disk.
+const maxReaders = 8
+
 // survey is what the answers alone do not tell: the effort that boards took, and which boards stand out.
 type survey struct {
 	efforts                    map[gen.Setting]effort
@@ -23,6 +26,7 @@ type survey struct {
 // effort is sums over the boards of a sample. They are of whole numbers, so that their order does not matter.
 type effort struct {
 	timed, microseconds int64
+	instant             int64 // of the timed, those under a microsecond
 	searched, nodes     int64
 	sCells              int64
 }
@@ -30,6 +34,7 @@ type effort struct {
 func (e *effort) absorb(other *effort) {
 	e.timed += other.timed
 	e.microseconds += other.microseconds
+	e.instant += other.instant
 	e.searched += other.searched
 	e.nodes += other.nodes
 	e.sCells += other.sCells
@@ -54,6 +59,14 @@ func (s *spectrum) all(yield func(value, count int64) bool) {
 	}
 }
 
+func (s *spectrum) varies() bool {
+	distinct := 0
+	for range s.all {
+		distinct++
+	}
+	return distinct > 1
+}
+
 // The boards that stand out.
 const (
 	leastAnswer = iota
@@ -61,19 +74,26 @@ const (
 	leastEffort
 	greatestEffort
 	furthestFromSolved
+	firstFailure
 	recordKinds
 )
 
-// record is the board with the best score so far. Among equals it is the first.
+// record is the board with the best score so far, and then the best tiebreak. Among equals it is the first.
 type record struct {
-	held  bool
-	id    int64
-	score princess.Count
+	held     bool
+	id       int64
+	score    princess.Count
+	tiebreak int64
 }
 
-func (r *record) offer(id int64, score princess.Count, sign int) {
-	if order := sign * compareCounts(score, r.score); !r.held || order > 0 || order == 0 && id < r.id {
-		*r = record{true, id, score}
+func (s *survey) offer(kind int, id int64, score princess.Count, tiebreak int64) {
+	r := &s.records[kind]
+	order := compareCounts(score, r.score)
+	if order == 0 {
+		order = cmp.Compare(tiebreak, r.tiebreak)
+	}
+	if !r.held || order*signs[kind] > 0 || order == 0 && id < r.id {
+		*r = record{true, id, score, tiebreak}
 	}
 }
 
@@ -96,7 +116,7 @@ func takeSurvey(ctx context.Context, run *data.Run) (*survey, error) {
 	whole := &survey{efforts: map[gen.Setting]effort{}}
 	var merging sync.Mutex
 	readers, ctx := errgroup.WithContext(ctx)
-	readers.SetLimit(runtime.GOMAXPROCS(0))
+	readers.SetLimit(min(runtime.GOMAXPROCS(0), maxReaders))
 	for _, part := range run.Parts() {
 		readers.Go(func() error {
 			if ctx.Err() != nil {
@@ -127,20 +147,23 @@ func (s *survey) add(row *data.Row, e *effort) {
 	isCCTV := row.Setting.GroupSize == 0
 	e.sCells += int64(row.SCells)
 	if row.Status == data.Failed {
+		s.offer(firstFailure, row.ID, princess.Count{}, 0)
 		return
 	}
 	if row.ElapsedUS >= 0 {
 		e.timed++
 		e.microseconds += row.ElapsedUS
 	}
-	offer := func(kind int, score princess.Count) { s.records[kind].offer(row.ID, score, signs[kind]) }
+	if row.ElapsedUS == 0 {
+		e.instant++
+	}
 	if row.Status == data.Timeout {
 		s.timeoutTimes.add(max(0, row.ElapsedUS))
-		offer(furthestFromSolved, princess.Count{Small: int64(row.UpperBound - row.LowerBound)})
+		s.offer(furthestFromSolved, row.ID, princess.Count{Small: int64(row.UpperBound - row.LowerBound)}, 0)
 		return
 	}
-	offer(leastAnswer, row.Answer())
-	offer(greatestAnswer, row.Answer())
+	s.offer(leastAnswer, row.ID, row.Answer(), 0)
+	s.offer(greatestAnswer, row.ID, row.Answer(), 0)
 	difficulty := row.ElapsedUS
 	if row.ElapsedUS >= 0 {
 		s.times.add(row.ElapsedUS)
@@ -152,8 +175,8 @@ func (s *survey) add(row *data.Row, e *effort) {
 		s.nodes.add(difficulty)
 	}
 	if difficulty >= 0 {
-		offer(leastEffort, princess.Count{Small: difficulty})
-		offer(greatestEffort, princess.Count{Small: difficulty})
+		s.offer(leastEffort, row.ID, princess.Count{Small: difficulty}, row.ElapsedUS)
+		s.offer(greatestEffort, row.ID, princess.Count{Small: difficulty}, row.ElapsedUS)
 	}
 }
 
@@ -170,7 +193,7 @@ func (s *survey) merge(other *survey, efforts map[*gen.Setting]*effort) {
 	}
 	for kind, r := range other.records {
 		if r.held {
-			s.records[kind].offer(r.id, r.score, signs[kind])
+			s.offer(kind, r.id, r.score, r.tiebreak)
 		}
 	}
 }

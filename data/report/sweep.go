@@ -90,7 +90,9 @@ func numberFlag(name string, settings []gen.Setting, value func(*gen.Setting) in
 
 func namedFlag(name string, settings []gen.Setting, text func(*gen.Setting) string) *flag {
 	f := &flag{name: name, axis: figure.Axis{Label: name}, text: text, named: true}
-	for _, v := range distinct(settings, text) {
+	values := distinct(settings, text)
+	slices.SortStableFunc(values, func(a, b string) int { return len(a) - len(b) }) // single types before mixtures
+	for _, v := range values {
 		f.levels = append(f.levels, level{label: v, holds: func(s *gen.Setting) bool { return text(s) == v }})
 	}
 	return f

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -36,9 +37,9 @@ func (s *study) meanAnswer() measure {
 	return measure{axis: figure.Axis{Label: "mean " + s.answer}, isAnswer: true, value: func(of *sample) *big.Float { return of.Mean.Float }}
 }
 
-// effortMeasures returns the best measure of difficulty that the run has, and its share of timeouts if it has any.
+// effortMeasures returns the best measure of difficulty that the run has, and its share of unsolved boards if it has any.
 func (s *study) effortMeasures() (measures []measure) {
-	if s.all.timed > 0 {
+	if s.isTimed() {
 		measures = append(measures, measure{
 			axis:  figure.Axis{Label: "mean solve time", Unit: figure.Microseconds},
 			value: func(of *sample) *big.Float { return ratio(of.microseconds, of.timed) },
@@ -46,13 +47,17 @@ func (s *study) effortMeasures() (measures []measure) {
 		if s.all.Timeout > 0 {
 			measures[0].remark = " A timeout counts for the time it was given."
 		}
-	} else if s.all.searched > 0 {
+	} else if s.survey.nodes.varies() {
 		measures = append(measures, measure{axis: figure.Axis{Label: "mean search nodes"}, value: func(of *sample) *big.Float { return ratio(of.nodes, of.searched) }})
 	}
-	if s.all.Timeout > 0 {
+	if s.all.Solved < s.all.Boards {
+		label := "share timed out"
+		if s.all.Failed > 0 {
+			label = "share timed out or failed"
+		}
 		measures = append(measures, measure{
-			axis:  figure.Axis{Label: "share timed out", Unit: figure.Percent},
-			value: func(of *sample) *big.Float { return ratio(100*of.Timeout, of.Boards) },
+			axis:  figure.Axis{Label: label, Unit: figure.Percent},
+			value: func(of *sample) *big.Float { return ratio(100*(of.Boards-of.Solved), of.Boards) },
 		})
 	}
 	return measures
@@ -179,10 +184,15 @@ func (s *study) heatMaps(m measure, limit int) (charts []chart) {
 	slices.SortStableFunc(flags, func(a, b *flag) int { return len(b.levels) - len(a.levels) })
 	for i, up := range flags {
 		for _, across := range flags[:i] {
+			if len(charts) == limit {
+				return charts
+			}
 			columns, rows := across.strided(maxTiles), up.strided(maxTiles)
 			crossings := cross(s.samples, columns, rows)
 			z, _ := m.axisFor(crossings)
-			if len(charts) == limit || !slices.ContainsFunc(crossings, func(c crossing) bool { return m.value(c.sample) != nil }) {
+			// In the user's own boards one count may follow from the other, which leaves only a diagonal.
+			isDiagonal := s.isImported() && len(crossings) <= max(len(columns.levels), len(rows.levels))
+			if isDiagonal || !slices.ContainsFunc(crossings, func(c crossing) bool { return m.value(c.sample) != nil }) {
 				continue
 			}
 			heat := figure.HeatMap{X: columns.categories(), Y: rows.categories(), Z: z}
@@ -192,6 +202,9 @@ func (s *study) heatMaps(m measure, limit int) (charts []chart) {
 			caption := m.remark + scaleNote(z) + s.selectionNote([]*flag{across, up}, []*flag{columns, rows})
 			if slices.ContainsFunc(heat.Tiles, func(t figure.Tile) bool { return t.Unsolved }) {
 				caption += " An orange corner means that unsolved boards are left out."
+			}
+			if len(heat.Tiles) < len(columns.levels)*len(rows.levels) || slices.ContainsFunc(heat.Tiles, func(t figure.Tile) bool { return math.IsNaN(t.Z) }) {
+				caption += " Grey means no data."
 			}
 			charts = append(charts, chart{heat.SVG(), capitalized(z.Label) + " by " + across.name + " and " + up.name, strings.TrimSpace(caption)})
 		}

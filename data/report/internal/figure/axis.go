@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -76,11 +77,15 @@ func (u Unit) Format(value float64, digits int) string {
 		return Plain.Format(value/1e6, digits) + "\u00a0s"
 	case u == Microseconds && value >= 1e3:
 		return Plain.Format(value/1e3, digits) + "\u00a0ms"
+	case u == Microseconds && value < 1: // times are stored in whole microseconds
+		return "<1\u00a0µs"
 	case u == Microseconds:
 		return Plain.Format(value, digits) + "\u00a0µs"
 	case value >= 1e6:
 		exponent := math.Floor(math.Log10(value) + 1e-9)
 		return scientific(value/math.Pow(10, exponent), int(exponent), digits)
+	case value >= 1e4 && (value >= math.Pow10(digits) || value == math.Trunc(value)):
+		return humanize.Comma(int64(math.Round(value)))
 	case value >= math.Pow10(digits):
 		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
@@ -172,7 +177,11 @@ func (a Axis) linearTicks(low, high float64, count int) (ticks []plot.Tick) {
 		step = max(1, step)
 	}
 	for i := max(0, math.Ceil(low/step)); i*step <= high; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: a.Unit.Format(i*step, 10)})
+		label := a.Unit.Format(i*step, 10)
+		if a.Unit == Microseconds && i*step < 1 {
+			label = Plain.Format(i*step, 10)
+		}
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: label})
 	}
 	return ticks
 }

@@ -18,7 +18,7 @@ func TestTicks(t *testing.T) {
 		{Axis{Unit: Percent}, 0, 0.31, "0% 0.05% 0.1% 0.15% 0.2% 0.25% 0.3%"},
 		{Axis{Marks: []float64{8, 16, 64}}, 6, 66, "8 16 64"},
 		{Axis{Marks: []float64{1, 2, 300}}, 0, 310, "0 50 100 150 200 250 300"},
-		{Axis{Log: true}, 0, 6.5, "0 10 100 1000 10000 100000 10⁶"},
+		{Axis{Log: true}, 0, 6.5, "0 10 100 1000 10,000 100,000 10⁶"},
 		{Axis{Log: true, Unit: Microseconds}, 2.5, 6.1, "1_ms 3_ms 10_ms 30_ms 100_ms 300_ms 1_s"},
 		{Axis{Log: true}, 395, 1210, "10⁴⁰⁰ 10⁶⁰⁰ 10⁸⁰⁰ 10¹⁰⁰⁰ 10¹²⁰⁰"},
 		{Axis{Names: strings.Fields("1111122222333 a b 11111222223 c")}, -0.5, 4.5, "11111222223… a b 11111222223 c"},
@@ -34,7 +34,7 @@ func TestTicks(t *testing.T) {
 }
 
 func TestACoordinateIsWrittenAsItsValue(t *testing.T) {
-	for text, want := range map[string]string{"0": "0", "0.0833": "0.08", "52.747": "52.7", "65120.4": "65120", "2.5e7": "2.5×10⁷", "3e999": "3×10⁹⁹⁹"} {
+	for text, want := range map[string]string{"0": "0", "0.0833": "0.08", "52.747": "52.7", "65120.4": "65,120", "2.5e7": "2.5×10⁷", "3e999": "3×10⁹⁹⁹"} {
 		value, _ := new(big.Float).SetString(text)
 		for _, axis := range []Axis{{Log: true}, {}} {
 			if at := axis.At(value); !math.IsInf(at, 0) && axis.format(at) != want {

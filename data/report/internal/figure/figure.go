@@ -50,7 +50,11 @@ func ramp(share float64) color.RGBA {
 	return color.RGBA{channel(0), channel(1), channel(2), 0xff}
 }
 
-func pale(c color.RGBA) color.Color { return color.NRGBA{c.R, c.G, c.B, 0x48} }
+func pale(opaque color.Color) color.Color {
+	c := color.NRGBAModel.Convert(opaque).(color.NRGBA)
+	c.A = 0x58
+	return c
+}
 
 // typeStyle has the metrics of Arial and Helvetica, so that a browser's text fits the layout.
 func typeStyle(x text.XAlignment, y text.YAlignment) text.Style {

@@ -3,6 +3,7 @@ package figure
 import (
 	"image/color"
 	"math"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -55,6 +56,24 @@ func (h HeatMap) SVG() string {
 
 func shade(i int) color.Color { return ramp(float64(i) / (shades - 1)) }
 
+// labeller gives plain values on a linear scale equally many decimals, so that they read as a table.
+func (h HeatMap) labeller() func(z float64) string {
+	var high float64
+	for _, tile := range h.Tiles {
+		if tile.Z > high {
+			high = tile.Z
+		}
+	}
+	if h.Z.Log || h.Z.Unit != Plain || high >= 100 {
+		return h.Z.format
+	}
+	decimals := 1
+	if high < 10 {
+		decimals = 2
+	}
+	return func(z float64) string { return strconv.FormatFloat(z, 'f', decimals, 64) }
+}
+
 func (h HeatMap) tiles(shadeOf func(float64) int) painter {
 	return func(c draw.Canvas, x, y func(float64) vg.Length) {
 		const overlap = 0.9 // hides the seams that smoothing leaves
@@ -63,13 +82,14 @@ func (h HeatMap) tiles(shadeOf func(float64) int) painter {
 		style := typeStyle(text.XCenter, text.YCenter)
 		style.Font.Size--
 		labelled := height > typeSize+2
+		label := h.labeller()
 		var paths [shades]vg.Path
 		var flags vg.Path
 		for _, t := range h.Tiles {
 			at := centre(t)
 			if !math.IsNaN(t.Z) {
 				box(&paths[shadeOf(t.Z)], at.X-width/2-overlap/2, at.Y-height/2-overlap/2, at.X+width/2+overlap/2, at.Y+height/2+overlap/2)
-				labelled = labelled && style.Width(h.Z.format(t.Z))+3 < width
+				labelled = labelled && style.Width(label(t.Z))+3 < width
 			}
 			if t.Unsolved {
 				corner, side := at.Add(vg.Point{X: width / 2, Y: height / 2}), min(10, width*0.6, height*0.6)
@@ -96,7 +116,7 @@ func (h HeatMap) tiles(shadeOf func(float64) int) painter {
 				if style.Color = color.White; shadeOf(t.Z) >= shades*9/16 {
 					style.Color = ink
 				}
-				c.FillText(style, centre(t), h.Z.format(t.Z))
+				c.FillText(style, centre(t), label(t.Z))
 			}
 		}
 	}

@@ -56,7 +56,11 @@ func (l Lines) SVG() string {
 			colour = ramp(0.8 * float64(i) / float64(len(l.Series)-1))
 		}
 		glyph := draw.GlyphStyle{Color: colour, Radius: 2.6, Shape: shapes[i%len(shapes)]}
-		series.addTo(p, colour, glyph)
+		line := draw.LineStyle{Color: colour, Width: 1.3}
+		if l.X.Names != nil { // nothing lies between categories, so the line only guides the eye
+			line.Width, line.Dashes = 0.8, []vg.Length{2, 2}
+		}
+		series.addTo(p, line, glyph)
 		mark := glyphMark(glyph)
 		if len(series.Points) > maxMarked {
 			mark = lineMark(draw.LineStyle{Color: colour, Width: 2})
@@ -69,6 +73,9 @@ func (l Lines) SVG() string {
 		}
 	}
 	keys = append(keys, censusKey...)
+	if l.Y.Unit != Plain && !l.Y.Log { // or a slight change in a time or a share would look steep
+		p.Y.Min = 0
+	}
 	pad(&p.X, 0.04)
 	pad(&p.Y, 0.05)
 	return render(l.Y.Label+" against "+l.X.Label, fullWidth, fullHeight, func(c draw.Canvas) { p.Draw(legend(c, keys)) })
@@ -102,7 +109,7 @@ func pad(axis *plot.Axis, share float64) {
 	axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
 }
 
-func (s Series) addTo(p *plot.Plot, colour color.RGBA, glyph draw.GlyphStyle) {
+func (s Series) addTo(p *plot.Plot, line draw.LineStyle, glyph draw.GlyphStyle) {
 	var means plotter.XYs
 	for _, point := range s.Points {
 		p.X.Min, p.X.Max = min(p.X.Min, point.X), max(p.X.Max, point.X)
@@ -115,9 +122,9 @@ func (s Series) addTo(p *plot.Plot, colour color.RGBA, glyph draw.GlyphStyle) {
 			means = append(means, plotter.XY{X: point.X, Y: point.Y})
 		}
 	}
-	p.Add(s.ranges(colour))
+	p.Add(s.ranges(line.Color))
 	if len(means) > 1 {
-		p.Add(&plotter.Line{XYs: means, LineStyle: draw.LineStyle{Color: colour, Width: 1.3}})
+		p.Add(&plotter.Line{XYs: means, LineStyle: line})
 	}
 	if len(means) <= maxMarked {
 		p.Add(&plotter.Scatter{XYs: means, GlyphStyle: glyph})
@@ -125,7 +132,7 @@ func (s Series) addTo(p *plot.Plot, colour color.RGBA, glyph draw.GlyphStyle) {
 }
 
 // ranges draws the bounds as pale bars, and the intervals as whiskers or a band.
-func (s Series) ranges(colour color.RGBA) painter {
+func (s Series) ranges(colour color.Color) painter {
 	return func(c draw.Canvas, x, y func(float64) vg.Length) {
 		half := min(5, c.Size().X/vg.Length(2*len(s.Points)))
 		var bounds, whiskers vg.Path

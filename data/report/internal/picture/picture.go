@@ -28,9 +28,13 @@ const (
 	blue
 	orange
 	dark
+	rust // only in bitmaps
 )
 
-var palette = [...]color.RGBA{pale: {0xdc, 0xeb, 0xf7, 0xff}, blue: {0x2b, 0x5c, 0x94, 0xff}, orange: {0xf0, 0xa0, 0x5a, 0xff}, dark: {0x3a, 0x41, 0x4b, 0xff}}
+var palette = [...]color.RGBA{
+	pale: {0xdc, 0xeb, 0xf7, 0xff}, blue: {0x2b, 0x5c, 0x94, 0xff}, orange: {0xf0, 0xa0, 0x5a, 0xff}, dark: {0x3a, 0x41, 0x4b, 0xff},
+	rust: {0xb8, 0x4e, 0x00, 0xff},
+}
 
 // Key says what a colour means.
 type Key struct{ Colour, Meaning string }
@@ -97,7 +101,7 @@ func Princess(board solver.Grid, group []int) string {
 	}
 	if isLarge(board) {
 		for _, i := range group {
-			colours[i] = orange
+			colours[i] = [...]uint8{pale: orange, blue: rust}[colours[i]] // S stays the darker
 		}
 		return bitmap(board, colours)
 	}
@@ -127,7 +131,7 @@ func letter(board solver.Grid, i int, c byte, fill string) string {
 }
 
 func vector(board solver.Grid, colours []uint8, overlay string) string {
-	var squares [len(palette)]strings.Builder
+	var squares [dark + 1]strings.Builder
 	for i, colour := range colours {
 		fmt.Fprintf(&squares[colour], "M%d %dh%[3]dv%[3]dh-%[3]dz", i%board.Width*cell, i/board.Width*cell, cell)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/solver"
 )
 
 // Command returns a POSIX shell command that makes the same run in dir.
@@ -29,7 +30,18 @@ func (m *Manifest) Command(dir string) string {
 	if strings.HasSuffix(timeout, "m0s") {
 		timeout = strings.TrimSuffix(timeout, "0s")
 	}
-	return shellescape.QuoteCommand(append(words, "--timeout", timeout))
+	words = append(words, "--timeout", timeout)
+	if m.Memory != 0 && m.Memory != solver.DefaultMemory {
+		words = append(words, "--memory", exactSize(m.Memory))
+	}
+	return shellescape.QuoteCommand(words)
+}
+
+func exactSize(bytes int64) string {
+	if bytes%(1<<20) == 0 {
+		return fmt.Sprintf("%dMiB", bytes>>20)
+	}
+	return fmt.Sprintf("%dB", bytes)
 }
 
 type typedFlag struct {

@@ -177,6 +177,19 @@ func TestAStopAtAnyPointGivesTrueBounds(t *testing.T) {
 	}
 }
 
+func TestLocalSearchLeavesAPoorPatternOnARegularBoard(t *testing.T) {
+	const height, width = 126, 92
+	board := solver.Grid{Height: height, Width: width, Cells: bytes.Repeat([]byte("0"), height*width)}
+	for y := range height {
+		board.Cells[y*width+5*y%width] = '3'
+	}
+	// toulbar2 reaches this too. Annealing that never melts its start stays above 600.
+	const known = 504
+	if result, _ := new(Solver).Solve(cctvtest.NewFuse(1000), board); result.UpperBound > known {
+		t.Errorf("got %d blind spots, want at most %d", result.UpperBound, known)
+	}
+}
+
 func TestAPassedDeadlineStillGivesFacings(t *testing.T) {
 	ctx, cancel := context.WithDeadline(t.Context(), time.Time{})
 	defer cancel()

@@ -16,9 +16,18 @@ import (
 
 // Temperatures are in 256ths of a cell. A run cools from above coolest by leastHeat, and by a part of the mean node's weight.
 const (
-	coolest      = 40
-	leastHeat    = 64
-	heatFraction = 24
+	coolest   = 40
+	leastHeat = 64
+)
+
+// Heat is that part of the weight, in 24ths.
+type Heat int64
+
+// A Mild run keeps the pattern that it starts from, and a Hot one melts it.
+const (
+	Mild Heat = 1
+	Warm Heat = 2
+	Hot  Heat = 8
 )
 
 // Annealer holds the buffers of one run at a time. The zero value is ready.
@@ -45,7 +54,7 @@ func Bytes(shape network.Shape) int64 {
 // Run starts from the states of greatest share, and cools for about the given work, or until the cost is down to the goal.
 // It returns the best solution met, valid until the next Run, or nil if the meter stopped it before it had any.
 // The cost is Hard or more if that solution breaks a hard edge.
-func (a *Annealer) Run(net *network.Network, goal, work int64, meter *poll.Meter) (solution []int32, cost int64) {
+func (a *Annealer) Run(net *network.Network, goal, work int64, heat Heat, meter *poll.Meter) (solution []int32, cost int64) {
 	a.net, a.meter = net, meter
 	a.random.Seed(uint64(work), uint64(net.Size()))
 	if !a.links.Index(net, meter) || !a.start() {
@@ -54,11 +63,11 @@ func (a *Annealer) Run(net *network.Network, goal, work int64, meter *poll.Meter
 	cost = a.cost
 	a.best = append(a.best[:0], a.current...)
 	a.unsaved = network.Resize(a.unsaved, len(net.Nodes))[:0]
-	hot := a.heat()
+	span := a.span(heat)
 	end := meter.Work() + work
 	for cooled := false; !cooled && cost > goal; {
 		left := end - meter.Work()
-		temperature := coolest + hot*(left*256/max(work, 1))/256
+		temperature := coolest + span*(left*256/max(work, 1))/256
 		if cooled = left <= 0; cooled {
 			temperature = 0 // the last sweep is a plain descent
 		}
@@ -76,14 +85,15 @@ func (a *Annealer) Run(net *network.Network, goal, work int64, meter *poll.Meter
 	return a.best, cost
 }
 
-// heat is the span of temperatures to cool through.
-func (a *Annealer) heat() (hot int64) {
+// span is the range of temperatures to cool through.
+func (a *Annealer) span(heat Heat) int64 {
+	var weight int64
 	for _, edge := range a.net.Edges {
 		if edge.Weight < network.Hard {
-			hot += int64(edge.Weight)
+			weight += int64(edge.Weight)
 		}
 	}
-	return leastHeat + 256*hot/int64(len(a.net.Nodes))/heatFraction
+	return leastHeat + 256*weight*int64(heat)/int64(24*len(a.net.Nodes))
 }
 
 func (a *Annealer) start() bool {

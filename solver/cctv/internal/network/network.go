@@ -5,6 +5,8 @@
 // Fixing, dropping and merging states all leave a network of the same form.
 package network
 
+import "github.com/boardmill/boardmill/solver/internal/poll"
+
 // Hard is the weight of an edge whose flags must never both be up. All other costs together stay below it.
 const Hard = 1 << 28
 
@@ -81,6 +83,13 @@ func Resize[T any](buffer []T, length int) []T {
 		return buffer[:length]
 	}
 	return make([]T, length, max(length, cap(buffer)+cap(buffer)/4))
+}
+
+// Reserve empties a buffer and gives it room, and reports false if the meter has stopped. The runtime takes
+// milliseconds to clear a large one. That counts as work even if the buffer is reused, so that work never varies.
+func Reserve[T any](buffer *[]T, room int, meter *poll.Meter) bool {
+	*buffer = Resize(*buffer, room)[:0]
+	return !meter.Stopped(room / 4)
 }
 
 // Zeroed is Resize with every element zero.

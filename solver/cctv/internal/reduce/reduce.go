@@ -120,11 +120,11 @@ func (r *Reducer) load(options Options) bool {
 	r.nodes = network.Resize(r.nodes, len(in.Nodes))
 	// Merges append states and slots. They stop when this room is used, which bounds the memory.
 	r.stateRoom, r.slotRoom = 3*len(in.States)+mostStates, 4*len(in.Ports)
-	if r.states = network.Resize(r.states, r.stateRoom)[:0]; r.meter.Stopped(len(in.States)) {
+	if !network.Reserve(&r.states, r.stateRoom, r.meter) || !network.Reserve(&r.pairs, r.stateRoom, r.meter) ||
+		!network.Reserve(&r.slots, r.slotRoom, r.meter) {
 		return false
 	}
-	r.pairs = network.Resize(r.pairs, r.stateRoom)[:0]
-	r.slots = network.Resize(r.slots, r.slotRoom)[:len(in.Ports)]
+	r.slots = r.slots[:len(in.Ports)]
 	r.ports = network.Resize(r.ports, len(in.Ports))
 	r.changed.reset(len(in.Nodes))
 	r.woken.reset(len(in.Nodes))

@@ -90,11 +90,12 @@ func (m *Model) Bytes(plan network.Shape) int64 {
 
 // Build makes Network. It reports false if the meter stopped it.
 func (m *Model) Build(plan network.Shape, meter *poll.Meter) bool {
-	// Clearing new buffers of this size takes milliseconds.
-	if m.Network.Reset(plan); meter.Stopped(plan.States + plan.Edges) {
+	net := &m.Network
+	if !network.Reserve(&net.States, plan.States, meter) || !network.Reserve(&net.Edges, plan.Edges, meter) ||
+		!network.Reserve(&m.sources, plan.States, meter) {
 		return false
 	}
-	m.sources = network.Resize(m.sources, plan.States)[:0]
+	net.Reset(plan)
 	m.rowPort = network.Resize(m.rowPort, len(m.board.Cells))
 	for axis := range uint8(2) {
 		for i := range m.segments {
@@ -102,12 +103,12 @@ func (m *Model) Build(plan network.Shape, meter *poll.Meter) bool {
 			if s.axis != axis || s.status != needy {
 				continue
 			}
-			before := m.Network.Size()
+			before := net.Size()
 			m.nextCell = s.start
 			for next := s.first; next != none; {
 				next = m.addPiece(s, next)
 			}
-			if meter.Stopped(10*(m.Network.Size()-before) + 4*int((s.end-s.start)/m.stride[axis])) {
+			if meter.Stopped(10*(net.Size()-before) + 4*int((s.end-s.start)/m.stride[axis])) {
 				return false
 			}
 		}

@@ -62,9 +62,6 @@ func pack(cells []byte) (word, faults uint64) {
 	return word, faults
 }
 
-// Cells returns the number of cells.
-func (b *Board) Cells() int { return b.Height * b.Width }
-
 // From returns the 64 cells that start at a cell index, with zeros past the end of the board.
 func (b *Board) From(cell int) uint64 {
 	shift := uint(cell) % 64

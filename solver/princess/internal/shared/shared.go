@@ -26,8 +26,8 @@ func NewStore(bytes int64) *Store {
 	return store
 }
 
-// Reserve takes bytes from the budget, and reports whether they were there.
-func (s *Store) Reserve(bytes int64) bool {
+// reserve takes bytes from the budget, and reports whether they were there.
+func (s *Store) reserve(bytes int64) bool {
 	for {
 		room := s.room.Load()
 		if room < bytes {
@@ -39,8 +39,8 @@ func (s *Store) Reserve(bytes int64) bool {
 	}
 }
 
-// Release returns bytes to the budget.
-func (s *Store) Release(bytes int64) { s.room.Add(bytes) }
+// release returns bytes to the budget.
+func (s *Store) release(bytes int64) { s.room.Add(bytes) }
 
 // Slot is the place of one table. A nil slot never has one.
 type Slot[T any] struct {
@@ -56,13 +56,13 @@ type Slot[T any] struct {
 func Find[T any](store *Store, key any, price float64) *Slot[T] {
 	found, known := store.slots.Load(key)
 	if !known {
-		if !store.Reserve(slotBytes) {
+		if !store.reserve(slotBytes) {
 			return nil
 		}
 		slot := &Slot[T]{store: store, price: nanoseconds(price)}
 		slot.owed.Store(slot.price)
 		if found, known = store.slots.LoadOrStore(key, slot); known {
-			store.Release(slotBytes)
+			store.release(slotBytes)
 		}
 	}
 	slot, _ := found.(*Slot[T])
@@ -89,14 +89,14 @@ func (s *Slot[T]) Pay(saving float64) bool {
 // Build publishes a table of that many bytes, or refuses it for good if they are not left in the budget.
 // If build is interrupted it returns nil, which postpones the table.
 func (s *Slot[T]) Build(bytes int64, build func() *T) {
-	if !s.store.Reserve(bytes) {
+	if !s.store.reserve(bytes) {
 		return
 	}
 	if table := build(); table != nil {
 		s.table.Store(table)
 		return
 	}
-	s.store.Release(bytes)
+	s.store.release(bytes)
 	s.Postpone()
 }
 

@@ -28,13 +28,13 @@ const (
 	joinWords = 128 // the words taken from each part at a time when the parts are joined
 )
 
-// Bytes returns the size of a table.
-func Bytes(cells int) int64 { return 8 * max(int64(1)<<cells/2, leafWords) }
+// tableBytes returns the size of a table.
+func tableBytes(cells int) int64 { return 8 * max(int64(1)<<cells/2, leafWords) }
 
 // Counts returns the table for groups given as masks of at most 30 cells, or nil if the meter stops.
 // A group that is listed twice counts twice. The work is spread over that many goroutines, the caller's included.
 func Counts(meter *poll.Meter, cells int, groups []uint64, minS, workers int) Table {
-	table := make(Table, Bytes(cells)/8)
+	table := make(Table, tableBytes(cells)/8)
 	parts := 1 << max(0, cells-partCells)
 	t := transform{table: table, partWords: len(table) / parts, groups: make([][]uint32, parts)}
 	for _, group := range groups {

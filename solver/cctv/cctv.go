@@ -31,7 +31,7 @@ type Solver struct {
 }
 
 // Result is what is known about a board. A solved board's Result depends only on the board and on Memory,
-// except that Facings and Nodes may differ if the context ended just as the bounds met.
+// except that a search whose context ended may have come on other facings that leave no blind spot at all.
 type Result struct {
 	LowerBound int    // no facings leave fewer blind spots
 	UpperBound int    // the blind spots that Facings leaves
@@ -70,7 +70,12 @@ func (s *Solver) solveLarge(ctx context.Context, board solver.Grid) (Result, err
 		return Result{}, fmt.Errorf("this %dx%d board needs more than %d bytes: %w", board.Height, board.Width, memory, err)
 	}
 	result := Result{LowerBound: g.model.Unseen + int(found.Lower), Nodes: found.Nodes}
-	if result.Facings, result.UpperBound = g.model.Face(found.Solution); result.LowerBound == result.UpperBound {
+	result.Facings, result.UpperBound = g.model.Face(found.Solution)
+	if g.meter.Err() != nil && result.UpperBound > 0 {
+		// A stopped search claims no proof: its facings may differ from those of an unbroken one.
+		result.LowerBound = min(result.LowerBound, result.UpperBound-1)
+	}
+	if result.LowerBound == result.UpperBound {
 		return result, nil
 	}
 	return result, cmp.Or(g.meter.Err(), errUnproven)

@@ -162,15 +162,19 @@ func TestEarlierBoardsLeaveNoTrace(t *testing.T) {
 
 func TestAStopAtAnyPointGivesTrueBounds(t *testing.T) {
 	var s Solver
-	for _, f := range []family{{40, 4, 0, "1"}, {96, 5, 4, "1"}, {200, 10, 20, "12345"}} {
+	for _, f := range []family{{40, 4, 0, "1"}, {96, 5, 4, "1"}, {200, 10, 20, "12345"}, {300, 10, 20, "5"}} {
 		board := f.board(1)
-		optimum, lower := prove(t, &s, board).UpperBound, 0
+		unbroken := prove(t, new(Solver), board)
+		optimum, lower := unbroken.UpperBound, 0
 		for looks := 0; lower < optimum; looks += 1 + looks/8 {
 			result, err := s.Solve(cctvtest.NewFuse(looks), board)
 			if result.LowerBound < lower || result.LowerBound > optimum || result.UpperBound != cctvtest.Blind(board, result.Facings) ||
 				errors.Is(err, context.Canceled) != (result.LowerBound < result.UpperBound) {
 				t.Fatalf("%v after %d looks: got %d..%d and %v; the optimum is %d, and the bound was %d",
 					f, looks, result.LowerBound, result.UpperBound, err, optimum, lower)
+			}
+			if err == nil && !reflect.DeepEqual(result, unbroken) {
+				t.Errorf("%v after %d looks: the solved result differs from the unbroken one", f, looks)
 			}
 			lower = result.LowerBound
 		}

@@ -43,7 +43,7 @@ dist: $(TARGETS:%=dist-%)
 
 dist-%:
 	CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) \
-		$(GO) build -trimpath -ldflags='-s -w' -o dist/boardmill-$*/ ./cmd/boardmill
+		$(GO) build -trimpath -gcflags=all=-dwarf=false -ldflags='-s -w' -o dist/boardmill-$*/ ./cmd/boardmill
 	cp -R README.md docs dist/boardmill-$*/
 	tar -C dist -czf dist/boardmill-$*.tar.gz boardmill-$*
 	rm -r dist/boardmill-$*

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/data"
+	"golang.org/x/sys/cpu"
 )
 
 // attempter gives each board its timeout, and turns whatever the solver does into a status.
@@ -83,6 +84,8 @@ type boardContext struct {
 	arm    sync.Once
 	done   <-chan struct{}
 	cancel context.CancelFunc
+
+	_ cpu.CacheLinePad // each worker writes its own for every board
 }
 
 // Deadline leaves out the parent's, whose passing must not look like the board's timeout.

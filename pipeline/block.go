@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/data"
+	"golang.org/x/sys/cpu"
 )
 
 // block is a range of ids that becomes one row group. One worker usually has it alone, but any number
@@ -30,6 +31,8 @@ type block struct {
 
 	encoding sync.Mutex // guards encoded, and keeps the workspace from being reused under an encoder
 	encoded  *data.Block
+
+	_ cpu.CacheLinePad // the next block in memory is another worker's
 }
 
 // workspace is a block's memory while it is worked on. A row belongs to the worker that claimed it until it is done.

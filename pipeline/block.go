@@ -42,7 +42,11 @@ type workspace struct {
 	text []byte // cells and facings
 }
 
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+// Pools keep these buffers warm, and few, when there are more workers than CPUs.
+var (
+	workspaces = sync.Pool{New: func() any { return new(workspace) }}
+	encoders   = sync.Pool{New: func() any { return new(data.Encoder) }}
+)
 
 // claim returns the next places that nobody works on, or an empty range.
 func (b *block) claim() (from, to int) {
@@ -84,13 +88,15 @@ func (b *block) publish(from, to int) bool {
 }
 
 // snapshot returns the block's results so far, or nil if there are none.
-func (b *block) snapshot(encoder *data.Encoder) (*data.Block, error) {
+func (b *block) snapshot() (*data.Block, error) {
 	b.encoding.Lock()
 	defer b.encoding.Unlock()
 	rows := b.freshRows()
 	if len(rows) == 0 {
 		return b.encoded, nil
 	}
+	encoder := encoders.Get().(*data.Encoder)
+	defer encoders.Put(encoder)
 	encoded, err := encoder.Encode(rows)
 	b.mu.Lock()
 	b.encoded, b.stale = encoded, b.stale || err != nil
@@ -121,8 +127,8 @@ func (b *block) freshRows() []data.Row {
 }
 
 // seal encodes a complete block for good, and lets go of its rows.
-func (b *block) seal(encoder *data.Encoder) error {
-	if _, err := b.snapshot(encoder); err != nil {
+func (b *block) seal() error {
+	if _, err := b.snapshot(); err != nil {
 		return err
 	}
 	b.encoding.Lock()

@@ -38,7 +38,7 @@ type sink struct {
 // newSink has several writers, because each spends most of its time waiting for the disk.
 func newSink(commit func(data.Part, []*data.Block) error, workers int) *sink {
 	writers := min(2+workers/2, 16)
-	return &sink{commit: commit, writers: writers, complete: make(chan *part, writers), open: map[*part]bool{}}
+	return &sink{commit: commit, writers: writers, complete: make(chan *part), open: map[*part]bool{}}
 }
 
 func (s *sink) track(p *part) {
@@ -47,7 +47,7 @@ func (s *sink) track(p *part) {
 	s.open[p] = true
 }
 
-// submit queues a complete part, and holds the worker back if the disk cannot keep up.
+// submit hands a complete part to a writer, and holds the worker back if the disk cannot keep up.
 func (s *sink) submit(ctx context.Context, p *part) error {
 	select {
 	case s.complete <- p:
@@ -94,10 +94,9 @@ func (s *sink) save(p *part) (err error) {
 			p.changed.Store(true)
 		}
 	}()
-	var encoder data.Encoder
 	var blocks []*data.Block
 	for _, b := range p.blocks {
-		encoded, err := b.snapshot(&encoder)
+		encoded, err := b.snapshot()
 		if err != nil {
 			return err
 		}

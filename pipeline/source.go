@@ -17,13 +17,12 @@ const (
 // source cuts the parts that have work left into blocks, and offers them in order of id.
 func (j *job) source(ctx context.Context) error {
 	defer close(j.scheduler.fresh)
-	var encoder data.Encoder
 	for ids := range j.writer.Share() {
 		if j.survey.complete[ids] {
 			continue
 		}
 		start := time.Now()
-		part, pending, err := j.openPart(ids, &encoder)
+		part, pending, err := j.openPart(ids)
 		if err != nil {
 			return err
 		}
@@ -39,7 +38,7 @@ func (j *job) source(ctx context.Context) error {
 }
 
 // openPart returns a part with its stored rows in place, and those of its blocks that have boards to do.
-func (j *job) openPart(ids data.Part, encoder *data.Encoder) (p *part, pending []*block, err error) {
+func (j *job) openPart(ids data.Part) (p *part, pending []*block, err error) {
 	var stored, boards []data.Row
 	if j.survey.begun[ids] {
 		if stored, err = j.writer.Load(ids); err != nil {
@@ -67,7 +66,7 @@ func (j *job) openPart(ids data.Part, encoder *data.Encoder) (p *part, pending [
 			continue
 		}
 		j.keptTally.add(b.stored)
-		if err := b.seal(encoder); err != nil {
+		if err := b.seal(); err != nil {
 			return nil, nil, err
 		}
 	}

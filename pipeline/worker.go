@@ -13,10 +13,9 @@ import (
 type worker struct {
 	*job
 	attempter
-	encoder data.Encoder
-	tally   tally
-	stages  Stages
-	lap     time.Time
+	tally  tally
+	stages Stages
+	lap    time.Time
 
 	attempted atomic.Int64 // boards that have got a result
 	added     int64        // those that had none before
@@ -92,7 +91,7 @@ func (w *worker) solveRange(ctx context.Context, b *block, from, to int) int {
 }
 
 func (w *worker) finish(ctx context.Context, b *block) error {
-	err := b.seal(&w.encoder)
+	err := b.seal()
 	w.charge(&w.stages.Encode)
 	if err != nil || b.part.unsealed.Add(-1) > 0 {
 		return err

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -31,6 +32,8 @@ func (w *worker) run(ctx context.Context) error {
 		if err := w.workOn(ctx, b); err != nil {
 			return err
 		}
+		// A worker that is pre-empted within a block keeps its workspace from the others.
+		runtime.Gosched()
 	}
 	return ctx.Err()
 }

@@ -6,12 +6,17 @@
 package shared
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
 // slotBytes is what an empty slot and its key are charged.
 const slotBytes = 200
+
+// patience is the nanoseconds that workers lose during a build before they start to give way to the builder,
+// who would otherwise seldom get a turn if they outnumber the CPUs.
+const patience = 10e6
 
 // Store holds slots, and keeps their tables within a budget.
 type Store struct {
@@ -49,6 +54,8 @@ type Slot[T any] struct {
 	price int64
 	owed  atomic.Int64
 	taken atomic.Bool // by a builder, or for good once the table is ready or has been refused
+
+	building atomic.Bool
 }
 
 // Find returns the slot for a key, or nil if there is no room for a new one. The price is that of building, in nanoseconds.
@@ -83,6 +90,9 @@ func (s *Slot[T]) Table() *T {
 // Pay records the nanoseconds that the table would have saved, and reports whether the caller must now build it.
 // The caller then calls Build, Postpone, or neither to refuse the table for good.
 func (s *Slot[T]) Pay(saving float64) bool {
+	if s != nil && s.building.Load() && s.owed.Add(-nanoseconds(saving)) < -patience {
+		runtime.Gosched()
+	}
 	return s != nil && !s.taken.Load() && s.owed.Add(-nanoseconds(saving)) <= 0 && s.taken.CompareAndSwap(false, true)
 }
 
@@ -92,6 +102,8 @@ func (s *Slot[T]) Build(bytes int64, build func() *T) {
 	if !s.store.reserve(bytes) {
 		return
 	}
+	s.building.Store(true)
+	defer s.building.Store(false)
 	if table := build(); table != nil {
 		s.table.Store(table)
 		return

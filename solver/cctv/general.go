@@ -8,9 +8,9 @@ import (
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/cctv/internal/anytime"
 	"github.com/boardmill/boardmill/solver/cctv/internal/network"
-	"github.com/boardmill/boardmill/solver/cctv/internal/relay"
 	"github.com/boardmill/boardmill/solver/cctv/internal/segments"
 	"github.com/boardmill/boardmill/solver/internal/poll"
+	"github.com/boardmill/boardmill/solver/internal/relay"
 )
 
 // Between two calls of Watch lies at least this work, and this much for each cell, since each call counts the board.

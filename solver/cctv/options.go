@@ -3,7 +3,7 @@ package cctv
 import (
 	"context"
 
-	"github.com/boardmill/boardmill/solver/cctv/internal/relay"
+	"github.com/boardmill/boardmill/solver/internal/relay"
 )
 
 // Options lets a search go on from an earlier one, be watched and be helped. The zero value asks for none of that.

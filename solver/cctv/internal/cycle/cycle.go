@@ -60,6 +60,11 @@ const (
 
 func (h Hop) edge() int32 { return int32(h >> hopBits) }
 
+// Unpack returns what a hop holds.
+func (h Hop) Unpack() (edge int, isBackward, isEither bool) {
+	return int(h.edge()), h&backward != 0, h&either != 0
+}
+
 // ends returns the ports by which the hop leaves one node and enters the next.
 func (h Hop) ends(net *network.Network) (from, to int32) {
 	edge := &net.Edges[h.edge()]

@@ -62,6 +62,9 @@ func (m *Model) Settle(meter *poll.Meter) (plan network.Shape, ok bool) {
 	return plan, true
 }
 
+// IsWhole reports whether Settle found that the segment through a cell along an axis can be seen from end to end.
+func (m *Model) IsWhole(cell, axis int) bool { return m.marks[cell]&(1<<axis) == 0 }
+
 // countEmptyCells counts those in no segment, and those where two needy ones cross. It takes eight cells at a time.
 func (m *Model) countEmptyCells() (unseen, crossings int) {
 	const (

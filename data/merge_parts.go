@@ -159,12 +159,7 @@ func (r *Row) absorb(other Row) bool {
 		*r = other
 		return true
 	}
-	// Both timed out. Copies may share their early attempts, so the efforts do not add up.
-	r.ElapsedUS, r.Nodes = max(r.ElapsedUS, other.ElapsedUS), max(r.Nodes, other.Nodes)
-	r.LowerBound = max(r.LowerBound, other.LowerBound)
-	if other.UpperBound < r.UpperBound {
-		r.UpperBound, r.Facings = other.UpperBound, other.Facings
-	}
+	r.KeepBetter(&other) // both timed out
 	if lower, upper, bounded := r.Bounds(); bounded && lower == upper {
 		r.Status = Solved
 	}

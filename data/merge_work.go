@@ -69,29 +69,21 @@ func (m Merge) mergeSaved(ctx context.Context, w *Writer) error {
 	return nil
 }
 
-// bestSearch returns the search that has proven most, with the best facings of any. A damaged file costs only its work.
+// bestSearch returns the state that has come furthest, with the best that any has reached. A damaged file costs only its work.
 func bestSearch(runs []*Run, id int64) (best *Row, state []byte) {
-	var fewestBlind *Row
+	var furthest *Row
 	for _, run := range runs {
 		row, itsState := run.LoadSearch(id)
 		if row == nil {
 			continue
 		}
-		if best == nil || compareProgress(row, best) > 0 {
-			best, state = row, itsState
+		if furthest == nil || compareProgress(row, furthest) > 0 {
+			furthest, state = row, itsState
 		}
-		if fewestBlind == nil || row.UpperBound < fewestBlind.UpperBound {
-			fewestBlind = row
-		}
-	}
-	if best != nil && fewestBlind.UpperBound < best.UpperBound {
-		best.UpperBound, best.Facings = fewestBlind.UpperBound, fewestBlind.Facings
+		best = cmp.Or(best, &Row{ID: id})
+		best.KeepBetter(row)
 	}
 	return best, state
-}
-
-func compareProgress(a, b *Row) int {
-	return cmp.Or(cmp.Compare(a.LowerBound, b.LowerBound), cmp.Compare(a.Nodes, b.Nodes), cmp.Compare(a.ElapsedUS, b.ElapsedUS))
 }
 
 // mergeRetries moves the records of unfinished retries to the merged run's parts, so that the same command goes on.

@@ -1,8 +1,11 @@
 package data
 
+// What an unsolved board keeps between attempts and through a merge.
+
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -16,7 +19,26 @@ const (
 	savedName      = "board-%013d.saved"
 )
 
-// savedHeader is the first line of a saved search. Then come a line of facings, the solver's state, and a CRC-32C of all three.
+// KeepBetter raises what an unsolved board has reached to the best of this row and another for the same board:
+// ElapsedUS, Nodes, LowerBound, and UpperBound with its Facings, which the rows may then share.
+// It leaves Status alone, so the caller decides whether bounds that meet are a proof. It is for the pipeline package.
+func (r *Row) KeepBetter(other *Row) {
+	// Two rows may share their early attempts, so the efforts do not add up.
+	r.ElapsedUS = max(r.ElapsedUS, other.ElapsedUS)
+	r.Nodes = max(r.Nodes, other.Nodes)
+	r.LowerBound = max(r.LowerBound, other.LowerBound)
+	if len(other.Facings) > 0 && (len(r.Facings) == 0 || other.UpperBound < r.UpperBound) {
+		r.UpperBound, r.Facings = other.UpperBound, other.Facings
+	}
+}
+
+// compareProgress tells which of a board's saved searches is the better to go on with.
+func compareProgress(a, b *Row) int {
+	return cmp.Or(cmp.Compare(a.LowerBound, b.LowerBound), cmp.Compare(a.Nodes, b.Nodes), cmp.Compare(a.ElapsedUS, b.ElapsedUS))
+}
+
+// savedHeader is the first line of a saved search, with the numbers that KeepBetter names.
+// Then come a line of facings, the solver's state, and a CRC-32C of all three.
 type savedHeader struct {
 	Run        string `json:"run"`
 	ID         int64  `json:"id"`
@@ -28,10 +50,10 @@ type savedHeader struct {
 
 func savedPath(id int64) string { return filepath.Join(progressFolder, fmt.Sprintf(savedName, id)) }
 
-func savedChecksum(pieces ...[]byte) []byte {
+func savedChecksum(chunks ...[]byte) []byte {
 	var sum uint32
-	for _, piece := range pieces {
-		sum = crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), piece)
+	for _, chunk := range chunks {
+		sum = crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), chunk)
 	}
 	return binary.LittleEndian.AppendUint32(nil, sum)
 }
@@ -69,7 +91,10 @@ func (r *Run) parseSaved(id int64, file []byte) (row *Row, state []byte) {
 	if !ok {
 		return nil, nil
 	}
-	return &Row{ID: id, ElapsedUS: h.ElapsedUS, Nodes: h.Nodes, LowerBound: h.LowerBound, UpperBound: h.UpperBound, Facings: lines[1]}, lines[2]
+	return &Row{
+		ID: id, ElapsedUS: h.ElapsedUS, Nodes: h.Nodes,
+		LowerBound: h.LowerBound, UpperBound: h.UpperBound, Facings: lines[1],
+	}, lines[2]
 }
 
 func (r *Run) parseSavedHeader(id int64, line []byte) (header savedHeader, ok bool) {

@@ -33,10 +33,10 @@ func (r *Run) listOptional(folder string) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
-func (w *Writer) replaceBytes(name string, pieces ...[]byte) error {
+func (w *Writer) replaceBytes(name string, chunks ...[]byte) error {
 	return w.replaceFile(name, func(file io.Writer) error {
-		for _, piece := range pieces {
-			if _, err := file.Write(piece); err != nil {
+		for _, chunk := range chunks {
+			if _, err := file.Write(chunk); err != nil {
 				return err
 			}
 		}

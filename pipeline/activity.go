@@ -12,33 +12,23 @@ import (
 	"github.com/boardmill/boardmill/data"
 )
 
-// shownBoard is a worker's board in progress, for other goroutines to look at.
+// shownBoard is an attempter's board in progress, for other goroutines to look at.
 type shownBoard struct {
-	mu           sync.Mutex
-	active       bool
-	id           int64
-	beforeUS     int64 // in its earlier attempts
-	started      time.Duration
-	bounded      bool
-	lower, upper int32
+	mu      sync.Mutex
+	active  bool
+	reached data.Row      // what its slices hold is not to be read
+	at      time.Duration // when it had reached that
 }
 
-func (s *shownBoard) begin(id int64, started time.Duration, from *search) {
+func (s *shownBoard) set(id int64, reached *data.Row, at time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.active, s.id = true, id
-	s.beforeUS, s.started = from.ElapsedUS, started
-	s.bounded = len(from.Facings) > 0
-	s.lower, s.upper = from.LowerBound, from.UpperBound
+	s.active, s.at = true, at
+	s.reached = *reached
+	s.reached.ID = id
 }
 
-func (s *shownBoard) setBounds(lower, upper int32) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.bounded, s.lower, s.upper = true, lower, upper
-}
-
-func (s *shownBoard) end() {
+func (s *shownBoard) clear() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.active = false
@@ -47,21 +37,25 @@ func (s *shownBoard) end() {
 func (s *shownBoard) look(clock *clock) (board data.BoardInProgress, active bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	board = data.BoardInProgress{ID: s.id, ElapsedUS: s.beforeUS + (clock.now() - s.started).Microseconds()}
-	if s.bounded {
-		board.LowerBound, board.UpperBound = new(s.lower), new(s.upper)
+	row := &s.reached
+	board = data.BoardInProgress{ID: row.ID, ElapsedUS: row.ElapsedUS + (clock.now() - s.at).Microseconds()}
+	if len(row.Facings) > 0 {
+		board.LowerBound, board.UpperBound = new(row.LowerBound), new(row.UpperBound)
 	}
 	return board, s.active
 }
 
 // activity may be called from any goroutine.
 func (p *pass) activity() data.Activity {
-	activity := data.Activity{Round: p.round.index + 1, Rounds: len(p.timeouts), Elapsed: time.Since(p.begun), Total: p.survey.todo}
+	activity := data.Activity{
+		Round: p.round.index + 1, Rounds: len(p.job.timeouts),
+		Elapsed: time.Since(p.begun), Total: p.survey.todo,
+	}
 	for _, w := range p.workers {
 		activity.Done += w.attempted.Load()
 		activity.Timeout += w.timedOut.Load()
 		activity.Failed += w.failed.Load()
-		if board, active := w.shown.look(p.clock); active {
+		if board, active := w.attempter.shown.look(p.job.clock); active {
 			activity.InProgress = append(activity.InProgress, board)
 		}
 	}
@@ -71,11 +65,11 @@ func (p *pass) activity() data.Activity {
 
 func (p *pass) showProgress() {
 	activity := p.activity()
-	if p.config.Progress != nil {
-		p.config.Progress(activity.Done, activity.Total)
+	if p.job.config.Progress != nil {
+		p.job.config.Progress(activity.Done, activity.Total)
 	}
-	if p.config.Watch != nil {
-		p.config.Watch(activity)
+	if p.job.config.Watch != nil {
+		p.job.config.Watch(activity)
 	}
 }
 
@@ -91,7 +85,7 @@ func recordInterval(shard data.Shard) time.Duration {
 func (j *job) startRecord() (end func(finished bool) error) {
 	record := data.Invocation{
 		Origin: completed(j.config.Origin), Started: j.started,
-		Workers: j.solving.Workers, Retry: j.config.Retry, Timeouts: j.timeouts, Memory: j.solving.Memory,
+		Workers: j.config.Workers, Retry: j.config.Retry, Timeouts: j.timeouts, Memory: j.config.Memory,
 		Activity: &data.Activity{Round: 1, Rounds: len(j.timeouts)},
 	}
 	stop := make(chan struct{})

@@ -24,7 +24,7 @@ type block struct {
 	claimed  atomic.Int64
 	allocate sync.Once
 	damage   error // in the run's copy of its boards
-	*workspace
+	work     *workspace
 
 	mu       sync.Mutex // guards done, finished and stale
 	finished int
@@ -75,7 +75,7 @@ func (b *block) prepare(sweep *sweep) error {
 		w := workspaces.Get().(*workspace)
 		w.rows, w.done = resized(w.rows, b.size), resized(w.done, b.size)
 		clear(w.done)
-		b.workspace = w
+		b.work = w
 		if sweep != nil {
 			w.text = resized(w.text, sweep.bytes(b.first, b.size))
 			return
@@ -104,8 +104,9 @@ func (b *block) publish(from, to int) bool {
 		return false
 	}
 	b.mu.Lock()
-	for i := range b.done[from:to] {
-		b.done[from+i] = true
+	done := b.work.done[from:to]
+	for i := range done {
+		done[i] = true
 	}
 	b.finished += to - from
 	b.stale = true
@@ -150,12 +151,12 @@ func (b *block) freshRows() []data.Row {
 	}
 	b.stale = false
 	if b.finished == b.size {
-		return b.rows
+		return b.work.rows
 	}
 	var rows []data.Row
 	for i := range b.size {
-		if b.finished > 0 && b.done[i] {
-			rows = append(rows, b.rows[i])
+		if b.finished > 0 && b.work.done[i] {
+			rows = append(rows, b.work.rows[i])
 		} else if earlier := b.earlier(i); earlier != nil {
 			rows = append(rows, *earlier)
 		}
@@ -170,9 +171,10 @@ func (b *block) seal() error {
 	}
 	b.encoding.Lock()
 	defer b.encoding.Unlock()
-	if b.workspace != nil {
-		workspaces.Put(b.workspace)
+	if b.work != nil {
+		workspaces.Put(b.work)
 	}
-	b.workspace, b.boards, b.stored = nil, nil, nil
+	b.work = nil
+	b.boards, b.stored = nil, nil
 	return nil
 }

@@ -44,6 +44,14 @@ func (c *clock) now() time.Duration {
 	return awake
 }
 
+// forever is longer than any run.
+const forever time.Duration = 1<<63 - 1
+
+// addTimes adds times that are not negative, and stops at forever.
+func addTimes(a, b time.Duration) time.Duration { return a + min(b, forever-a) }
+
+func microseconds(count int64) time.Duration { return time.Duration(count) * time.Microsecond }
+
 // every repeats a call until stop is closed.
 func every(interval time.Duration, stop <-chan struct{}, call func()) {
 	ticker := time.NewTicker(interval)
@@ -70,6 +78,15 @@ type boardContext struct {
 	cancel context.CancelFunc
 
 	_ cpu.CacheLinePad // each worker writes its own for every board
+}
+
+// reset makes it the context of a board that starts now, with a timeout of zero or less for none.
+func (c *boardContext) reset(parent context.Context, clock *clock, now, timeout time.Duration) {
+	c.Context, c.clock = parent, clock
+	c.end = 0
+	if timeout > 0 {
+		c.end = addTimes(now, timeout)
+	}
 }
 
 // Deadline reports none: a suspension moves the board's own, and the parent's must not look like a timeout.

@@ -28,7 +28,7 @@ type describer struct {
 // shape is what differs between the settings of a user's boards. It is far quicker to compare and hash than they are.
 type shape struct {
 	height, width, cameras, walls int
-	rule
+	rule                          rule
 }
 
 // rule is what a flag or a table says of the princess rule.
@@ -46,6 +46,9 @@ func firstSet(values ...int) int {
 }
 
 func newDescriber(name solver.Puzzle, flags gen.Flags) (*describer, error) {
+	if err := name.Check(); err != nil {
+		return nil, err
+	}
 	for _, flag := range gen.AllFlags() {
 		if !flag.Rule && *flag.In(&flags) != "" {
 			return nil, &solver.InputError{Place: "--" + flag.Name, Cause: "it shapes generated boards, and does not apply to your own"}
@@ -87,7 +90,10 @@ func (d *describer) settingOf(s shape) *gen.Setting {
 	}
 	setting := d.shared[s]
 	if setting == nil {
-		setting = &gen.Setting{Puzzle: d.name, Height: s.height, Width: s.width, Cameras: s.cameras, Walls: s.walls, GroupSize: s.groupSize, MinS: s.minS}
+		setting = &gen.Setting{
+			Puzzle: d.name, Height: s.height, Width: s.width,
+			Cameras: s.cameras, Walls: s.walls, GroupSize: s.rule.groupSize, MinS: s.rule.minS,
+		}
 		d.shared[s] = setting
 	}
 	return setting
@@ -123,7 +129,8 @@ func (d *describer) describeAll(old []*gen.Setting, read *intake.Batch) []*gen.S
 		size := s.Height * s.Width
 		likeLast := i > 0 && !d.puzzle.countsCells && *s == read.Shapes[i-1]
 		if !likeLast {
-			d.describe(solver.Grid{Height: int(s.Height), Width: int(s.Width), Cells: cells[:size]}, int(s.GroupSize), int(s.MinS))
+			board := solver.Grid{Height: int(s.Height), Width: int(s.Width), Cells: cells[:size]}
+			d.describe(board, int(s.GroupSize), int(s.MinS))
 		}
 		settings[i], cells = d.last, cells[size:]
 	}

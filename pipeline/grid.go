@@ -39,7 +39,7 @@ var idleGridSolvers sync.Pool
 // gridSolver serves one call at a time.
 type gridSolver struct {
 	config    GridConfig // as given
-	workers   int
+	solving   Solving    // with its defaults filled in
 	describer *describer
 	attempter *attempter
 	help      func(context.Context)
@@ -50,25 +50,20 @@ func newGridSolver(config GridConfig) (*gridSolver, error) {
 	if config.Rule != (princess.Rule{}) {
 		flags.GroupSize, flags.MinS = strconv.Itoa(config.Rule.GroupSize), strconv.Itoa(config.Rule.MinS)
 	}
-	solving := config.or(defaultTimeout, solver.DefaultMemory)
-	solvers, err := solversOf(config.Puzzle, solving.Memory)
-	if err != nil {
-		return nil, err
-	}
 	describer, err := newDescriber(config.Puzzle, flags)
 	if err = errors.Join(err, config.check()); err != nil {
 		return nil, err
 	}
-	attempter := newAttempter(solvers.forWorker, nil, nil)
-	attempter.timeout = solving.Timeout
-	return &gridSolver{config, solving.Workers, describer, attempter, solvers.help}, nil
+	solving := config.or(defaultTimeout, solver.DefaultMemory)
+	solvers := puzzles[config.Puzzle].solvers(solving.Memory)
+	return &gridSolver{config, solving, describer, newAttempter(solvers.forWorker, nil, nil), solvers.help}, nil
 }
 
 func (s *gridSolver) solve(ctx context.Context, board solver.Grid) (*data.Row, error) {
 	if err := board.Check(s.config.Puzzle); err != nil {
 		return nil, err
 	}
-	rows := []data.Row{{Setting: s.describer.describe(board, -1, -1), Cells: bytes.Clone(board.Cells)}}
+	rows := []data.Row{{Setting: s.describer.describe(board, unset, unset), Cells: bytes.Clone(board.Cells)}}
 	row := &rows[0]
 	if row.Setting.JudgeSize() {
 		s.attempter.attemptJudgeSize(rows)
@@ -78,11 +73,12 @@ func (s *gridSolver) solve(ctx context.Context, board solver.Grid) (*data.Row, e
 	defer helpers.Wait()
 	working, done := context.WithCancel(ctx)
 	defer done()
-	for i := 1; i < s.workers && s.help != nil; i++ {
+	for i := 1; i < s.solving.Workers && s.help != nil; i++ {
 		helpers.Go(func() { s.help(working) })
 	}
 	s.attempter.clock = newClock(working)
-	if !s.attempter.attempt(ctx, rows) {
+	s.attempter.attemptTimed(ctx, row, &search{}, s.solving.Timeout)
+	if row.Status == 0 {
 		return nil, ctx.Err()
 	}
 	return row, nil

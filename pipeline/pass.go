@@ -12,14 +12,13 @@ import (
 
 // pass is one round's work on a shard: a source, workers and a sink. None of them knows the puzzle.
 type pass struct {
-	*job
+	job       *job
 	round     round
 	survey    survey
 	scheduler scheduler
 	workers   []*worker
 	sink      *sink
 	saver     *saver
-	hurry     chan struct{} // asks for a checkpoint now
 
 	begun           time.Time
 	attemptedBefore int64         // in the earlier passes
@@ -27,17 +26,21 @@ type pass struct {
 }
 
 func (j *job) newPass(ctx context.Context, round round) (p *pass, err error) {
-	p = &pass{job: j, round: round, attemptedBefore: j.summary.Attempted, hurry: make(chan struct{}, 1)}
-	p.sink = newSink(p.commitAfterSaves, j.solving.Workers)
-	p.scheduler.fresh = make(chan *block, j.solving.Workers) // so that no worker waits for the source to get a CPU
-	if p.saver, err = newSaver(j.writer, p.sink.writers, j.config.Shard); err != nil {
+	p = &pass{job: j, round: round, attemptedBefore: j.summary.Attempted}
+	p.sink = newSink(p.commitAfterSaves, j.config.Workers)
+	p.scheduler.fresh = make(chan *block, j.config.Workers) // so that no worker waits for the source to get a CPU
+	if p.saver, err = newSaver(j.writer, p.sink.writers, j.config.Shard, j.noteOnce); err != nil {
 		return nil, err
 	}
 	if err := p.takeSurvey(ctx); err != nil {
 		return nil, err
 	}
-	for range j.solving.Workers {
-		p.workers = append(p.workers, newWorker(p))
+	for range j.config.Workers {
+		w := &worker{round: round, sweep: j.sweep, scheduler: &p.scheduler, sink: p.sink, tally: j.newTally()}
+		w.attempter = newAttempter(j.solvers.forWorker, j.clock, w.resumer.saveIfDue)
+		w.resumer = resumer{attempter: w.attempter, saver: p.saver, interval: j.interval}
+		w.stopwatch.on = j.config.Stages != nil
+		p.workers = append(p.workers, w)
 	}
 	p.begun = time.Now()
 	j.current.Store(p)
@@ -48,17 +51,16 @@ func (j *job) newPass(ctx context.Context, round round) (p *pass, err error) {
 // After a crash between the two, the board would start again from its facings, and end with another row.
 func (p *pass) commitAfterSaves(ids data.Part, blocks []*data.Block) error {
 	p.saver.flush()
-	return p.commit(ids, blocks)
+	return p.job.commit(ids, blocks)
 }
 
 // run keeps what is finished, whatever stops the work.
 func (p *pass) run(ctx context.Context) error {
 	stopSaver := p.saver.start()
 	var err error
+	p.showProgress()
 	if p.survey.todo > 0 {
 		err = p.fanOut(ctx)
-	} else {
-		p.showProgress()
 	}
 	err = worse(err, p.checkpoint())
 	return worse(err, stopSaver())
@@ -67,17 +69,14 @@ func (p *pass) run(ctx context.Context) error {
 func (p *pass) fanOut(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	working := make(chan struct{})
-	if p.config.Progress != nil || p.config.Watch != nil {
+	group.Go(func() error {
+		every(100*time.Millisecond, working, p.showProgress)
 		p.showProgress()
-		group.Go(func() error {
-			every(100*time.Millisecond, working, p.showProgress)
-			p.showProgress()
-			return nil
-		})
-	}
+		return nil
+	})
 	group.Go(func() error { return p.source(ctx) })
 	var workers sync.WaitGroup
-	team := newTeam(ctx, len(p.workers), p.solvers.help)
+	team := newTeam(ctx, len(p.workers), p.job.solvers.help)
 	for _, w := range p.workers {
 		workers.Add(1)
 		group.Go(func() error {
@@ -96,14 +95,14 @@ func (p *pass) fanOut(ctx context.Context) error {
 }
 
 func (p *pass) keepCheckpoints(working <-chan struct{}) error {
-	ticker := time.NewTicker(p.interval)
+	ticker := time.NewTicker(p.job.interval)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-working:
 			return nil
 		case <-ticker.C:
-		case <-p.hurry:
+		case <-p.sink.hurried:
 		}
 		if err := p.checkpoint(); err != nil {
 			return err
@@ -118,27 +117,27 @@ func (p *pass) checkpoint() error {
 		return err
 	}
 	p.saver.remove(released)
-	return worse(p.saver.failure(), p.writer.Check())
+	return worse(p.saver.failure(), p.job.writer.Check())
 }
 
 // account adds an ended pass to the job's figures.
-func (p *pass) account() {
+func (j *job) account(p *pass) {
 	total := &p.survey.tally
-	var attempted int64
-	p.stages.Write += time.Duration(p.sink.busy.Load())
-	p.stages.Serial += p.sourceTime + p.scheduler.locked
+	j.stages.Write += time.Duration(p.sink.busy.Load())
+	j.stages.Serial += p.sourceTime + p.scheduler.locked
 	for _, w := range p.workers {
-		attempted += w.attempted.Load()
 		total.merge(&w.tally)
-		p.stages.Generate += w.ownStages.Generate
-		p.stages.Solve += w.ownStages.Solve
-		p.stages.Encode += w.ownStages.Encode
+		j.stages.Generate += w.stopwatch.stages.Generate
+		j.stages.Solve += w.stopwatch.stages.Solve
+		j.stages.Encode += w.stopwatch.stages.Encode
 	}
-	p.summary = Summary{
-		Planned: p.writer.ShareSize(), Stored: total.rows, Attempted: p.attemptedBefore + attempted, Saves: p.summary.Saves + p.saver.saves.Load(),
-		Timeouts: p.timeouts, Round: p.round.index + 1, Left: p.survey.todo - attempted,
-	}
-	total.summarize(&p.summary)
+	activity := p.activity()
+	s := &j.summary
+	s.Planned = j.writer.ShareSize()
+	s.Attempted += activity.Done
+	s.Saves += p.saver.saves.Load()
+	s.Round, s.Left = activity.Round, activity.Total-activity.Done
+	total.summarize(s)
 }
 
 // team turns the workers that run out of boards into helpers of the others, so that no more run at once than there are workers.

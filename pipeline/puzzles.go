@@ -28,24 +28,19 @@ type solvers struct {
 	help func(ctx context.Context)
 }
 
-func solversOf(name solver.Puzzle, memory int64) (solvers, error) {
-	puzzle, known := puzzles[name]
-	if !known {
-		return solvers{}, name.Check()
-	}
-	return puzzle.solvers(memory), nil
+// boardSolver serves one goroutine.
+type boardSolver struct {
+	// solveAll solves judge-size rows. After an error any of them may be unsolved.
+	solveAll func(rows []data.Row) error
+	// solve goes on with any other board, and fills in the row's answer, or what it has reached when ctx ends.
+	// On a hard board it also fills that in now and then, and calls watch.
+	solve func(ctx context.Context, row *data.Row, from *search, watch func()) error
+	// state returns the search so far, during watch or after a stop. It is nil for a puzzle whose boards are not saved.
+	state func() []byte
 }
 
-// solveFunc fills in a row's answer, or as much as is proven when ctx ends.
-type solveFunc func(ctx context.Context, row *data.Row) error
-
-// boardSolver serves one goroutine. A puzzle whose boards start again after a stop has no resume or state.
-type boardSolver struct {
-	solve solveFunc
-	// solveAll, if set, is a faster solve for judge-size rows. After an error any of them may be unsolved.
-	solveAll func(rows []data.Row) error
-	// resume is solve from what was reached before. On a hard board it puts its bounds in the row now and then, and calls watch.
-	resume func(ctx context.Context, row *data.Row, from *search, watch func()) error
-	// state returns the search so far, during watch or after a stop. It is nil if there is nothing to keep.
-	state func() []byte
+// search is what a board keeps between attempts. It is zero before the first.
+type search struct {
+	reached data.Row // only the members that Row.KeepBetter names
+	state   []byte   // the solver's own; nil if it was lost, or not worth saving
 }

@@ -36,7 +36,7 @@ type baseline map[int64]int64
 
 // spent returns the time that a row has had in this list of rounds.
 func (b baseline) spent(row *data.Row) time.Duration {
-	return time.Duration(max(0, row.ElapsedUS-b[row.ID])) * time.Microsecond
+	return microseconds(max(0, row.ElapsedUS-b[row.ID]))
 }
 
 // takes reports whether the round has still to attempt a board. Its row has no Status if there is none.
@@ -53,9 +53,9 @@ func (r *round) takes(row *data.Row, since baseline) bool {
 	return row.Status == data.Timeout && since.spent(row) < r.total.Truncate(time.Microsecond)
 }
 
-// allowance returns the timeout for a board that has an unsolved row. It makes up for what earlier rounds left out.
+// allowance returns the timeout for a board, whose earlier row may be nil. It makes up for what earlier rounds left out.
 func (r *round) allowance(earlier *data.Row, since baseline) time.Duration {
-	if r.index == 0 {
+	if r.index == 0 || earlier == nil {
 		return r.timeout
 	}
 	return max(r.timeout, r.total-since.spent(earlier))
@@ -66,7 +66,7 @@ func (j *job) storedBaseline(ids data.Part) baseline {
 	if !j.config.Retry {
 		return nil
 	}
-	return j.writer.UnfinishedRetry(ids, j.timeouts, j.solving.Memory)
+	return j.writer.UnfinishedRetry(ids, j.timeouts, j.config.Memory)
 }
 
 // newBaseline records that the retry has reached a part with these rows.
@@ -77,5 +77,5 @@ func (j *job) newBaseline(ids data.Part, stored []data.Row) (baseline, error) {
 			since[row.ID] = row.ElapsedUS
 		}
 	}
-	return since, j.writer.BeginRetry(ids, j.timeouts, j.solving.Memory, since)
+	return since, j.writer.BeginRetry(ids, j.timeouts, j.config.Memory, since)
 }

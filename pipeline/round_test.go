@@ -30,13 +30,13 @@ func (e *endless) run(ctx context.Context, config Config) (Summary, error) {
 		var state []byte
 		resume := func(ctx context.Context, row *data.Row, from *search, watch func()) error {
 			e.mu.Lock()
-			e.starts = append(e.starts, fmt.Sprintf("%d from %d/%s", row.ID, from.LowerBound, from.state))
+			e.starts = append(e.starts, fmt.Sprintf("%d from %d/%s", row.ID, from.reached.LowerBound, from.state))
 			e.mu.Unlock()
 			if e.solves {
 				answer(row, 50, 50, "U")
 				return nil
 			}
-			answer(row, from.LowerBound+1, 50, "U")
+			answer(row, from.reached.LowerBound+1, 50, "U")
 			state = fmt.Append(nil, "state", row.LowerBound)
 			watch()
 			if e.onAttempt != nil {
@@ -45,7 +45,7 @@ func (e *endless) run(ctx context.Context, config Config) (Summary, error) {
 			<-ctx.Done()
 			return ctx.Err()
 		}
-		return boardSolver{resume: resume, state: func() []byte { return state }}
+		return boardSolver{solve: resume, state: func() []byte { return state }}
 	})
 }
 
@@ -237,7 +237,7 @@ func TestABoardInProgressIsSavedAndShownWithoutAStop(t *testing.T) {
 			answer(row, 5, 5, "U")
 			return nil
 		}
-		return boardSolver{resume: resume, state: func() []byte { return []byte("state") }}
+		return boardSolver{solve: resume, state: func() []byte { return []byte("state") }}
 	}))
 	if ids := savedIDs(config.Dir); ids != nil {
 		t.Errorf("left %v", ids)
@@ -277,7 +277,7 @@ func TestAFullShareOfDiskSavesNoMoreTimeouts(t *testing.T) {
 			<-ctx.Done()
 			return ctx.Err()
 		}
-		return boardSolver{resume: resume, state: func() []byte { return []byte("state") }}
+		return boardSolver{solve: resume, state: func() []byte { return []byte("state") }}
 	}
 	if summary := must(j.run(t.Context())); summary.Timeout != 4 || len(savedIDs(config.Dir)) != 2 || noted != 1 {
 		t.Fatalf("saved %v of %+v", savedIDs(config.Dir), summary)
@@ -308,7 +308,7 @@ func TestNoRowIsStoredBeforeItsSavedSearch(t *testing.T) {
 			j.current.Load().saver.enqueue(row.ID, slowDisk)
 			return ctx.Err()
 		}
-		return boardSolver{resume: resume, state: func() []byte { return []byte("state") }}
+		return boardSolver{solve: resume, state: func() []byte { return []byte("state") }}
 	}
 	j.commit = func(part data.Part, blocks []*data.Block) error {
 		if savedIDs(config.Dir) == nil {

@@ -23,12 +23,11 @@ func Run(ctx context.Context, config Config) (summary Summary, err error) {
 
 // job is one call of Run: a pass over the shard for each round.
 type job struct {
-	config   Config
+	config   Config // with Workers and Memory filled in
 	started  time.Time
 	writer   *data.Writer
 	sweep    *sweep // nil for the user's own boards
 	solvers  solvers
-	solving  Solving
 	timeouts []time.Duration // of the rounds; 0 for none
 	clock    *clock
 
@@ -36,7 +35,7 @@ type job struct {
 	interval time.Duration // between checkpoints
 
 	current atomic.Pointer[pass] // for the history, which looks on from its own goroutine
-	noRoom  sync.Once            // for the note that saved progress has none
+	noted   sync.Map             // the notes that are given only once
 	summary Summary
 	stages  Stages
 }
@@ -56,19 +55,24 @@ func openJob(ctx context.Context, config Config) (*job, error) {
 	}
 	manifest := &j.writer.Manifest
 	j.commit = j.writer.Commit
-	j.solving = config.or(manifest.Timeout, manifest.Memory)
 	j.timeouts = config.timeouts(manifest.Timeout, manifest.Rounds)
-	j.solvers, err = solversOf(manifest.Puzzle, j.solving.Memory)
-	if err == nil && manifest.From == nil {
-		j.sweep, err = newSweep(manifest)
-	}
-	if err != nil {
-		return nil, errors.Join(err, j.writer.Close())
+	j.config.Solving = config.or(manifest.Timeout, manifest.Memory)
+	j.solvers = puzzles[manifest.Puzzle].solvers(j.config.Memory)
+	if manifest.From == nil {
+		if j.sweep, err = newSweep(manifest); err != nil {
+			return nil, errors.Join(err, j.writer.Close())
+		}
 	}
 	if config.Memory != 0 || mayNeedMemory(manifest) {
-		warnOfMemory(j.solving.Workers, j.solving.Memory, config.Note)
+		warnOfMemory(j.config.Workers, j.config.Memory, config.Note)
 	}
 	return j, nil
+}
+
+func (j *job) noteOnce(text string) {
+	if _, given := j.noted.LoadOrStore(text, true); !given {
+		j.config.Note(text)
+	}
 }
 
 func (j *job) run(ctx context.Context) (Summary, error) {
@@ -97,7 +101,7 @@ func (j *job) runRounds(ctx context.Context) error {
 		p, err := j.newPass(surveying, round)
 		if err == nil {
 			err = p.run(solving)
-			p.account()
+			j.account(p)
 		}
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			j.summary.OutOfTime = true

@@ -1,9 +1,9 @@
 package pipeline
 
 import (
+	"bytes"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/boardmill/boardmill/data"
 )
@@ -11,14 +11,12 @@ import (
 const (
 	savedBytes     = 4 << 30 // for all shards together
 	leastFileBytes = 4 << 10 // what a disk sets aside for the smallest file
-
-	shortestSaved = 20 * time.Millisecond // less work than this is cheaper to repeat than to save
-	firstSave     = time.Second           // then after twice as long each time, up to the checkpoints' interval
 )
 
 // saver keeps the progress of unsolved boards on disk, beside the workers, which thus never wait for a flush.
 type saver struct {
 	writer *data.Writer
+	note   func(string)
 	sizes  map[int64]int64 // by id, of the files that were there at the start; never changed
 	room   atomic.Int64    // bytes
 	saves  atomic.Int64
@@ -31,8 +29,8 @@ type saver struct {
 	err      error   // the first of the writes
 }
 
-func newSaver(writer *data.Writer, queues int, shard data.Shard) (*saver, error) {
-	s := &saver{writer: writer, sizes: map[int64]int64{}}
+func newSaver(writer *data.Writer, queues int, shard data.Shard, note func(string)) (*saver, error) {
+	s := &saver{writer: writer, note: note, sizes: map[int64]int64{}}
 	sizes, err := writer.SearchSizes()
 	var taken int64
 	for id, size := range sizes {
@@ -83,12 +81,24 @@ func (s *saver) failure() error {
 
 func (s *saver) enqueue(id int64, write func() error) { s.queues[id%int64(len(s.queues))] <- write }
 
+// load returns a board's search, or nil, and the size of its file, which may be there and yet of no use.
+func (s *saver) load(id int64) (saved *search, size int64) {
+	if size = s.sizes[id]; size > 0 {
+		if row, state := s.writer.LoadSearch(id); row != nil {
+			saved = &search{*row, state}
+		}
+	}
+	return saved, size
+}
+
 // save replaces a board's file, which had oldSize bytes, and returns about the size of the new one.
-func (s *saver) save(board *search, oldSize int64) int64 {
-	size := max(int64(len(board.Facings)+len(board.state)), leastFileBytes)
+func (s *saver) save(row *data.Row, state []byte, oldSize int64) int64 {
+	reached := *row
+	reached.Facings = bytes.Clone(row.Facings) // the search goes on
+	size := max(int64(len(row.Facings)+len(state)), leastFileBytes)
 	s.room.Add(oldSize - size)
 	s.saves.Add(1)
-	s.enqueue(board.ID, func() error { return s.writer.SaveSearch(&board.Row, board.state) })
+	s.enqueue(row.ID, func() error { return s.writer.SaveSearch(&reached, state) })
 	return size
 }
 
@@ -102,7 +112,14 @@ func (s *saver) flush() {
 	flushed.Wait()
 }
 
-func (s *saver) isFull() bool { return s.room.Load() <= 0 }
+// hasRoom tells the user when there is none.
+func (s *saver) hasRoom() bool {
+	full := s.room.Load() <= 0
+	if full {
+		s.note("Saved progress has used up its share of the disk, so some boards that time out keep only their bounds and facings")
+	}
+	return !full
+}
 
 // release gives up a board's file, once the row that takes its place is published or stored.
 func (s *saver) release(id, size int64) {

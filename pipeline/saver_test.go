@@ -55,10 +55,10 @@ func TestARowThatEndsALongPauseIsStoredAtOnce(t *testing.T) {
 		return j.writer.Commit(part, blocks)
 	}
 	j.solvers.forWorker = func() boardSolver {
-		return boardSolver{resume: func(_ context.Context, row *data.Row, _ *search, _ func()) error {
+		return boardSolver{solve: func(_ context.Context, row *data.Row, _ *search, _ func()) error {
 			answer(row, 5, 5, "U")
 			if row.ID == 0 {
-				slow := &j.current.Load().workers[0].slow
+				slow := &j.current.Load().workers[0].resumer.board
 				slow.fileSize, slow.lastSave = leastFileBytes, -2*time.Hour
 				return nil
 			}

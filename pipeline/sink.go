@@ -30,7 +30,8 @@ type sink struct {
 	commit   func(data.Part, []*data.Block) error
 	writers  int
 	complete chan *part
-	busy     atomic.Int64 // nanoseconds spent in commit
+	hurried  chan struct{} // asks for a checkpoint now
+	busy     atomic.Int64  // nanoseconds spent in commit
 
 	mu   sync.Mutex
 	open map[*part]bool
@@ -38,8 +39,17 @@ type sink struct {
 
 // newSink has several writers, because each spends most of its time waiting for the disk.
 func newSink(commit func(data.Part, []*data.Block) error, workers int) *sink {
-	writers := min(2+workers/2, 16)
-	return &sink{commit: commit, writers: writers, complete: make(chan *part), open: map[*part]bool{}}
+	return &sink{
+		commit: commit, writers: min(2+workers/2, 16),
+		complete: make(chan *part), hurried: make(chan struct{}, 1), open: map[*part]bool{},
+	}
+}
+
+func (s *sink) hurry() {
+	select {
+	case s.hurried <- struct{}{}:
+	default: // a checkpoint has been asked for already
+	}
 }
 
 func (s *sink) track(p *part) {

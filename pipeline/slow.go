@@ -1,121 +1,113 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"time"
 
 	"github.com/boardmill/boardmill/data"
 )
 
-// slowBoard is what a worker keeps about its board above judge size.
+const (
+	shortestSaved = 20 * time.Millisecond // less work than this is cheaper to repeat than to save
+	firstSave     = time.Second           // then after twice as long each time, up to the checkpoints' interval
+)
+
+// resumer carries a worker's boards above judge size from one attempt to the next, through their rows and saved searches.
+type resumer struct {
+	attempter *attempter
+	saver     *saver
+	interval  time.Duration // between checkpoints
+	board     slowBoard
+}
+
+// slowBoard is the one in hand. Its times count from the start of this attempt.
 type slowBoard struct {
 	id       int64
-	fileSize int64 // of its saved progress; 0 if it has none
+	fileSize int64 // of its saved search; 0 if it has none
 	fileDone bool  // its new row takes the file's place
 	overdue  bool  // its row ends more unsaved work than may wait for the next checkpoint
 
-	lastSave, nextSave time.Duration // in the time of this attempt
+	timeout, lastSave, nextSave time.Duration
 }
 
-// attemptSlow goes on with a board above judge size from its unsolved row, if any, and from its saved progress.
-// It reports false if ctx ended first.
-func (w *worker) attemptSlow(ctx context.Context, row, earlier *data.Row, since baseline) bool {
-	a := w.attempter
-	w.slow = slowBoard{id: row.ID, fileSize: w.saver.sizes[row.ID]}
-	a.from, a.timeout = search{}, w.round.timeout
+// attempt gives a board so much time beyond its earlier row, which may be nil. If ctx ends first, the row has no Status.
+func (r *resumer) attempt(ctx context.Context, row, earlier *data.Row, allowance time.Duration) {
+	saved, fileSize := r.saver.load(row.ID)
+	from, had := startingPoint(earlier, saved)
+	timeout := max(time.Nanosecond, allowance-had)
+	r.board = slowBoard{id: row.ID, fileSize: fileSize, timeout: timeout, nextSave: nextSave(0, 0, timeout, r.interval)}
+	r.attempter.attemptTimed(ctx, row, &from, timeout)
+	outcome := row.Status
+	if outcome != 0 && earlier != nil {
+		settle(row, earlier)
+	}
+	r.keep(row, outcome)
+}
+
+// startingPoint joins a board's row and its saved search. Either may be nil, or after a crash or a merge be ahead.
+// It also returns the time of an attempt that was stopped, which the row lacks.
+func startingPoint(earlier *data.Row, saved *search) (from search, had time.Duration) {
 	if earlier != nil {
-		a.from, a.timeout = searchOf(earlier), w.round.allowance(earlier, since)
+		from.reached.KeepBetter(earlier)
 	}
-	if w.slow.fileSize > 0 {
-		w.takeUpSaved()
-	} else if isBrief(a.from.ElapsedUS) {
+	rowUS := from.reached.ElapsedUS
+	if saved != nil {
+		from.reached.KeepBetter(&saved.reached)
+		from.state = saved.state
+	} else if isBrief(rowUS) {
 		// Doing that little again leads to the row of an unbroken search. Starting from its facings would not.
-		a.from = search{Row: data.Row{ElapsedUS: a.from.ElapsedUS}}
+		from.reached = data.Row{ElapsedUS: rowUS}
 	}
-	w.slow.nextSave = nextSave(0, 0, a.timeout, w.interval)
-	a.begin(row)
-	w.shown.begin(row.ID, a.started, &a.from)
-	ended := a.attemptTimed(ctx)
-
-	if row.Status == data.Timeout && earlier != nil {
-		keepBetterBounds(row, earlier)
-	}
-	switch {
-	case !ended:
-		w.saveIfWorthIt(row)
-		return false
-	case row.Status == data.Solved:
-		w.slow.fileDone = true
-		w.slow.overdue = w.slow.fileSize > 0 && a.took()-w.slow.lastSave > w.interval
-	case row.Status == data.Timeout && a.resumable() && w.saver.isFull():
-		w.slow.fileDone = true
-		w.noRoom.Do(func() {
-			w.config.Note("Saved progress has used up its share of the disk, so some boards that time out keep only their bounds and facings")
-		})
-	case row.Status == data.Timeout:
-		w.saveIfWorthIt(row)
-	case earlier != nil && earlier.Status == data.Timeout: // a failure must not cost the bounds
-		elapsed := row.ElapsedUS
-		*row = *earlier
-		row.ElapsedUS = elapsed
-	}
-	if earlier != nil { // this is how a retry knows the boards that it is finished with
-		row.ElapsedUS = max(row.ElapsedUS, earlier.ElapsedUS+1)
-	}
-	return true
+	return from, microseconds(from.reached.ElapsedUS - rowUS)
 }
 
-// keepBetterBounds leaves the bounds apart, as only a finished search may claim a proof.
-func keepBetterBounds(row, earlier *data.Row) {
-	if len(earlier.Facings) == 0 { // it failed, or its puzzle has no bounds
-		return
+// settle makes the row of an attempt that has ended no worse than the board's earlier one.
+func settle(row, earlier *data.Row) {
+	elapsed := max(row.ElapsedUS, earlier.ElapsedUS+1) // a retry knows by this which failures it has taken
+	switch {
+	case row.Status == data.Timeout:
+		row.KeepBetter(earlier)
+		if len(row.Facings) > 0 { // only a finished search may claim a proof
+			row.LowerBound = min(row.LowerBound, row.UpperBound-1)
+		}
+	case row.Status == data.Failed && earlier.Status == data.Timeout:
+		*row = *earlier
 	}
-	if earlier.UpperBound < row.UpperBound {
-		row.UpperBound, row.Facings = earlier.UpperBound, earlier.Facings
+	row.ElapsedUS = elapsed
+}
+
+// keep decides what becomes of the board's saved search after an attempt.
+func (r *resumer) keep(row *data.Row, outcome data.Status) {
+	b := &r.board
+	switch {
+	case outcome == data.Solved:
+		b.fileDone = true
+		b.overdue = b.fileSize > 0 && r.attempter.took()-b.lastSave > r.interval
+	case outcome == data.Timeout && r.saves() && !r.saver.hasRoom():
+		b.fileDone = true
+	case outcome != data.Failed:
+		r.save(row)
 	}
-	row.LowerBound = min(max(row.LowerBound, earlier.LowerBound), row.UpperBound-1)
-	row.Nodes = max(row.Nodes, earlier.Nodes)
+}
+
+func (r *resumer) saves() bool { return r.attempter.solver.state != nil }
+
+func (r *resumer) save(row *data.Row) {
+	if r.saves() && !isBrief(row.ElapsedUS) {
+		r.board.fileSize = r.saver.save(row, r.attempter.solver.state(), r.board.fileSize)
+	}
 }
 
 func isBrief(elapsedUS int64) bool { return elapsedUS < shortestSaved.Microseconds() }
 
-// searchOf shares no memory with the row.
-func searchOf(row *data.Row) search {
-	s := search{Row: *row}
-	s.Cells, s.Facings = nil, bytes.Clone(row.Facings)
-	return s
-}
-
-// takeUpSaved joins the board's saved progress to its row's. After a crash or a merge, either may be ahead.
-func (w *worker) takeUpSaved() {
-	a := w.attempter
-	saved, state := w.writer.LoadSearch(w.slow.id)
-	if saved == nil {
-		return
+// saveIfDue is called now and then for a board that has turned out hard.
+func (r *resumer) saveIfDue(row *data.Row) {
+	if took := r.attempter.took(); took >= r.board.nextSave {
+		start := time.Now()
+		r.save(row)
+		r.board.lastSave = took
+		r.board.nextSave = nextSave(took, time.Since(start), r.board.timeout, r.interval)
 	}
-	if hadUS := saved.ElapsedUS - a.from.ElapsedUS; hadUS > 0 { // the time of an attempt that was stopped
-		a.from.ElapsedUS = saved.ElapsedUS
-		a.timeout = max(time.Nanosecond, a.timeout-time.Duration(hadUS)*time.Microsecond)
-	}
-	if len(a.from.Facings) == 0 || saved.UpperBound < a.from.UpperBound {
-		a.from.UpperBound, a.from.Facings = saved.UpperBound, saved.Facings
-	}
-	a.from.LowerBound, a.from.Nodes = max(a.from.LowerBound, saved.LowerBound), max(a.from.Nodes, saved.Nodes)
-	a.from.state = state
-}
-
-// watch hears the bounds of a board that has turned out hard.
-func (w *worker) watch(row *data.Row) {
-	w.shown.setBounds(row.LowerBound, row.UpperBound)
-	took := w.attempter.took()
-	if took < w.slow.nextSave {
-		return
-	}
-	start := time.Now()
-	w.saveIfWorthIt(row)
-	w.slow.lastSave = took
-	w.slow.nextSave = nextSave(took, time.Since(start), w.attempter.timeout, w.interval)
 }
 
 // nextSave returns when in an attempt to save again, after a save at took. The pauses double up to the checkpoints' interval.
@@ -131,26 +123,13 @@ func nextSave(took, cost, timeout, interval time.Duration) time.Duration {
 	return took + pause
 }
 
-func (w *worker) saveIfWorthIt(row *data.Row) {
-	a := w.attempter
-	if !a.resumable() || isBrief(row.ElapsedUS) {
-		return
+// published follows the publishing of the board's row, so that the checkpoint that removes its file has stored the row.
+// It reports whether that checkpoint should come at once.
+func (r *resumer) published() (overdue bool) {
+	if r.board.fileDone && r.board.fileSize > 0 {
+		r.saver.release(r.board.id, r.board.fileSize)
 	}
-	board := searchOf(row)
-	board.state = a.solver.state()
-	w.slow.fileSize = w.saver.save(&board, w.slow.fileSize)
-}
-
-// endSlow follows the publishing of a row, so that the checkpoint that removes the file has stored the row.
-func (w *worker) endSlow() {
-	if w.slow.fileDone && w.slow.fileSize > 0 {
-		w.saver.release(w.slow.id, w.slow.fileSize)
-	}
-	if w.slow.overdue {
-		select {
-		case w.hurry <- struct{}{}:
-		default: // one has been asked for already
-		}
-	}
-	w.slow = slowBoard{}
+	overdue = r.board.overdue
+	r.board = slowBoard{}
+	return overdue
 }

@@ -24,8 +24,23 @@ func slowBoards(t *testing.T, n int64) Config {
 	return Config{Dir: t.TempDir(), Puzzle: solver.CCTV, N: n, Flags: gen.Flags{Size: "9", Cameras: "1"}, Solving: Solving{Workers: 4}}
 }
 
+// solveFunc is a solver that keeps nothing between attempts.
+type solveFunc func(ctx context.Context, row *data.Row) error
+
+func (f solveFunc) newSolver() boardSolver {
+	return boardSolver{
+		solve: func(ctx context.Context, row *data.Row, _ *search, _ func()) error { return f(ctx, row) },
+		solveAll: func(rows []data.Row) (err error) {
+			for i := range rows {
+				err = errors.Join(err, f(context.Background(), &rows[i]))
+			}
+			return err
+		},
+	}
+}
+
 func runWith(ctx context.Context, config Config, solve solveFunc) (Summary, error) {
-	return runWithSolver(ctx, config, func() boardSolver { return boardSolver{solve: solve} })
+	return runWithSolver(ctx, config, solve.newSolver)
 }
 
 func runWithSolver(ctx context.Context, config Config, newSolver func() boardSolver) (Summary, error) {
@@ -103,9 +118,7 @@ func TestTheCallersDeadlineIsNoBoardsTimeout(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer cancel()
 	j := must(openJob(t.Context(), config))
-	j.solvers.forWorker = func() boardSolver {
-		return boardSolver{solve: func(ctx context.Context, _ *data.Row) error { <-ctx.Done(); return ctx.Err() }}
-	}
+	j.solvers.forWorker = solveFunc(func(ctx context.Context, _ *data.Row) error { <-ctx.Done(); return ctx.Err() }).newSolver
 	if _, err := j.run(ctx); !errors.Is(err, context.DeadlineExceeded) || j.writer.Close() != nil || len(loadRows(config.Dir)) > 0 {
 		t.Fatalf("got %v and %d rows", err, len(loadRows(config.Dir)))
 	}
@@ -203,7 +216,7 @@ func TestAStoppedSolveEmitsTheBoardsThatItHasBegun(t *testing.T) {
 			return ctx.Err()
 		}
 		puzzles[solver.CCTV] = puzzle{shape: real.shape, solvers: func(int64) solvers {
-			return solvers{forWorker: func() boardSolver { return boardSolver{solve: solve} }}
+			return solvers{forWorker: solveFunc(solve).newSolver}
 		}}
 		aboveJudgeSize := "9 9\n" + strings.Repeat("000010000\n", 9)
 		config := SolveConfig{Puzzle: solver.CCTV, Stdin: strings.NewReader(strings.Repeat(aboveJudgeSize, 5))}

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -38,10 +37,7 @@ func Solve(ctx context.Context, config SolveConfig, emit func([]data.Row) error)
 	if err != nil {
 		return err
 	}
-	solvers, err := solversOf(config.Puzzle, s.config.Memory)
-	if err != nil {
-		return err
-	}
+	solvers := puzzles[config.Puzzle].solvers(s.config.Memory)
 	working, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// The reader is not waited for, since nothing can interrupt a read from a terminal or a pipe.
@@ -107,7 +103,7 @@ func (s *stream) deliverBegun(left []*batch, emit func([]data.Row) error) error 
 }
 
 func newStream(config SolveConfig) (*stream, error) {
-	if err := errors.Join(config.Puzzle.Check(), config.check()); err != nil {
+	if err := config.check(); err != nil {
 		return nil, err
 	}
 	describer, err := newDescriber(config.Puzzle, config.Flags)
@@ -146,10 +142,11 @@ func receive(ctx context.Context, batches <-chan *batch) *batch {
 const idleAfter = 5 * time.Millisecond
 
 type streamWorker struct {
-	*attempter
-	batches  <-chan *batch
-	help     func(context.Context) // may be nil
-	patience *time.Timer
+	attempter *attempter
+	timeout   time.Duration
+	batches   <-chan *batch
+	help      func(context.Context) // may be nil
+	patience  *time.Timer
 }
 
 // run ends every batch that it takes, so those that have ended are the first of the input.
@@ -159,8 +156,11 @@ func (w *streamWorker) run(ctx context.Context) error {
 		if b == nil {
 			break
 		}
-		if !w.attempt(ctx, b.rows) {
-			b.rows[0].Status = data.Timeout
+		if row := &b.rows[0]; row.Setting.JudgeSize() {
+			w.attempter.attemptJudgeSize(b.rows)
+		} else {
+			w.attempter.attemptTimed(ctx, row, &search{}, w.timeout)
+			row.Status = cmp.Or(row.Status, data.Timeout)
 		}
 		b.ended <- struct{}{}
 	}

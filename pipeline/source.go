@@ -17,7 +17,7 @@ const (
 // source cuts the parts that have work left into blocks, and offers them in order of id.
 func (p *pass) source(ctx context.Context) error {
 	defer close(p.scheduler.fresh)
-	for ids := range p.writer.Share() {
+	for ids := range p.job.writer.Share() {
 		if found, hasFile := p.survey.parts[ids]; hasFile && found.todo == 0 {
 			continue
 		}
@@ -42,7 +42,7 @@ func (p *pass) openPart(ids data.Part) (opened *part, pending []*block, err erro
 	var stored []data.Row
 	found, hasFile := p.survey.parts[ids]
 	if hasFile {
-		if stored, err = p.writer.Load(ids); err != nil {
+		if stored, err = p.job.writer.Load(ids); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -53,12 +53,13 @@ func (p *pass) openPart(ids data.Part) (opened *part, pending []*block, err erro
 	dealRows(opened.blocks, stored)
 	mayBeSlow := slices.ContainsFunc(opened.blocks, func(b *block) bool { return !b.judgeSize })
 	if p.round.beginsRetry() && opened.baseline == nil && mayBeSlow {
-		if opened.baseline, err = p.newBaseline(ids, stored); err != nil {
+		if opened.baseline, err = p.job.newBaseline(ids, stored); err != nil {
 			return nil, nil, err
 		}
 	}
+	isToDo := func(row data.Row) bool { return p.round.takes(&row, opened.baseline) }
 	for _, b := range opened.blocks {
-		if b.stored == nil || slices.ContainsFunc(b.stored, func(row data.Row) bool { return p.round.takes(&row, opened.baseline) }) {
+		if b.stored == nil || slices.ContainsFunc(b.stored, isToDo) {
 			pending = append(pending, b)
 		} else if err := b.seal(); err != nil {
 			return nil, nil, err
@@ -70,8 +71,8 @@ func (p *pass) openPart(ids data.Part) (opened *part, pending []*block, err erro
 
 // cutIntoBlocks gives a part its blocks. Those of the user's own boards follow the row groups of the run's copy.
 func (p *pass) cutIntoBlocks(opened *part) error {
-	if p.sweep == nil {
-		stretches, err := p.writer.ImportedBoards(opened.ids)
+	if p.job.sweep == nil {
+		stretches, err := p.job.writer.ImportedBoards(opened.ids)
 		for _, boards := range stretches {
 			first, size := boards.IDs.First, int(boards.IDs.End-boards.IDs.First)
 			opened.blocks = append(opened.blocks, &block{part: opened, first: first, size: size, boards: boards})
@@ -79,8 +80,8 @@ func (p *pass) cutIntoBlocks(opened *part) error {
 		return err
 	}
 	for first := opened.ids.First; first < opened.ids.End; {
-		size := p.sweep.fitting(first, int(min(opened.ids.End-first, blockRows)))
-		opened.blocks = append(opened.blocks, &block{part: opened, first: first, size: size, judgeSize: p.sweep.judgeSize})
+		size := p.job.sweep.fitting(first, int(min(opened.ids.End-first, blockRows)))
+		opened.blocks = append(opened.blocks, &block{part: opened, first: first, size: size, judgeSize: p.job.sweep.judgeSize})
 		first += int64(size)
 	}
 	return nil

@@ -41,8 +41,7 @@ type Frequency struct {
 
 // tally counts rows by setting, status and answer.
 type tally struct {
-	cycle    int64 // the number of settings
-	rows     int64
+	cycle    int64           // the number of settings
 	settings []*settingTally // made when first needed: a sweep may have 100,000
 }
 
@@ -65,7 +64,6 @@ func (t *tally) of(setting int64) *settingTally {
 
 // add returns how many of the rows are unsolved.
 func (t *tally) add(rows []data.Row) (timedOut, failed int64) {
-	t.rows += int64(len(rows))
 	var statuses [data.Failed + 1]int64
 	var cycleStart int64 // the id of setting 0 in the latest cycle, which spares most divisions
 	counts := t.of(0)
@@ -88,13 +86,9 @@ func (t *tally) add(rows []data.Row) (timedOut, failed int64) {
 }
 
 // removeUnsolved takes back a row that another tally has counted.
-func (t *tally) removeUnsolved(row *data.Row) {
-	t.rows--
-	t.of(row.ID % t.cycle).statuses[row.Status]--
-}
+func (t *tally) removeUnsolved(row *data.Row) { t.of(row.ID % t.cycle).statuses[row.Status]-- }
 
 func (t *tally) merge(other *tally) {
-	t.rows += other.rows
 	for setting, counts := range other.settings {
 		if counts != nil {
 			t.of(int64(setting)).merge(counts)
@@ -111,12 +105,15 @@ func (t *settingTally) merge(other *settingTally) {
 
 func (t *tally) summarize(s *Summary) {
 	var all settingTally
+	s.Settings = nil
 	for setting := range t.cycle {
 		all.merge(t.of(setting))
 		s.Settings = append(s.Settings, t.of(setting).summary())
 	}
 	whole := all.summary()
-	s.Solved, s.Timeout, s.Failed, s.Answers = whole.Solved, whole.Timeout, whole.Failed, whole.Answers
+	s.Solved, s.Answers = whole.Solved, whole.Answers
+	s.Timeout, s.Failed = whole.Timeout, whole.Failed
+	s.Stored = s.Solved + s.Timeout + s.Failed
 }
 
 func (t *settingTally) summary() SettingSummary {

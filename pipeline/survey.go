@@ -25,8 +25,8 @@ type partSurvey struct {
 // takeSurvey reads every stored part of the share, so damage shows before any work is done.
 func (p *pass) takeSurvey(ctx context.Context) error {
 	s := &p.survey
-	s.todo, s.parts, s.tally = p.writer.ShareSize(), map[data.Part]partSurvey{}, p.newTally()
-	run := p.writer.Run
+	*s = survey{todo: p.job.writer.ShareSize(), parts: map[data.Part]partSurvey{}, tally: p.job.newTally()}
+	run := p.job.writer.Run
 	if p.round.index > 0 { // the writer lists the parts as they were before the first round
 		var err error
 		if run, err = data.Open(run.Dir); err != nil {
@@ -37,32 +37,32 @@ func (p *pass) takeSurvey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	scan := data.Scan{Detail: data.Numbers, Readers: p.solving.Workers}
+	scan := data.Scan{Detail: data.Numbers, Readers: p.job.config.Workers}
 	if p.round.beginsRetry() { // find all the damage that verify would, in order to mend it
 		scan.Detail = data.Everything
 	}
-	return study.Scan(ctx, scan, func(_ context.Context, piece *data.Piece) error {
-		if !p.writer.Owns(piece.Part.First) {
+	return study.Scan(ctx, scan, func(_ context.Context, file *data.Piece) error {
+		if !p.job.writer.Owns(file.Part.First) {
 			return nil
 		}
-		found, tally, err := p.surveyPart(piece)
+		found, tally, err := p.surveyPart(file)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if damage := new(data.DamageError); p.round.beginsRetry() && errors.As(err, &damage) {
-			p.config.Note(fmt.Sprintf("%v; rebuilding it", damage))
+			p.job.config.Note(fmt.Sprintf("%v; rebuilding it", damage))
 			return nil
 		}
-		s.parts[piece.Part] = found
-		s.todo -= piece.Part.End - piece.Part.First - found.todo
+		s.parts[file.Part] = found
+		s.todo -= file.Part.End - file.Part.First - found.todo
 		s.tally.merge(&tally)
 		return err
 	})
 }
 
-func (p *pass) surveyPart(piece *data.Piece) (found partSurvey, tally tally, err error) {
-	found = partSurvey{todo: piece.Part.End - piece.Part.First, baseline: p.storedBaseline(piece.Part)}
-	tally = p.newTally()
-	err = piece.Read(func(rows []data.Row) error {
+func (p *pass) surveyPart(file *data.Piece) (found partSurvey, tally tally, err error) {
+	found = partSurvey{todo: file.Part.End - file.Part.First, baseline: p.job.storedBaseline(file.Part)}
+	tally = p.job.newTally()
+	err = file.Read(func(rows []data.Row) error {
 		timedOut, failed := tally.add(rows)
 		found.todo -= int64(len(rows))
 		if timedOut+failed == 0 && len(p.saver.sizes) == 0 {

@@ -54,7 +54,8 @@ func (s *sweep) fill(rows []data.Row, first int64, text []byte) {
 		}
 		area := setting.Height * setting.Width
 		row := &rows[i]
-		row.ID, row.Setting, row.Cells = first+int64(i), setting, text[:area:area]
+		row.ID, row.Setting = first+int64(i), setting
+		row.Cells = text[:area:area]
 		s.generator.Board(row.ID, row.Cells) // fills them in place
 		row.Facings, text = text[area:area:area+setting.Cameras], text[area+setting.Cameras:]
 	}

@@ -12,23 +12,19 @@ import (
 
 // worker generates, solves and encodes its own rows, so no serial stage caps the speed-up.
 type worker struct {
-	*pass
-	attempter *attempter
-	tally     tally // what it has changed in the shard's
-	ownStages Stages
-	lap       time.Time
+	// It shares these with the others.
+	round     round
+	sweep     *sweep // nil for the user's own boards
+	scheduler *scheduler
+	sink      *sink
 
-	slow  slowBoard
-	shown shownBoard
+	attempter *attempter
+	resumer   resumer
+	tally     tally // what it has changed in the shard's
+	stopwatch stopwatch
 
 	attempted, timedOut, failed atomic.Int64 // boards that have got a result
 	_                           cpu.CacheLinePad
-}
-
-func newWorker(p *pass) *worker {
-	w := &worker{pass: p, tally: p.newTally()}
-	w.attempter = newAttempter(p.solvers.forWorker, p.clock, w.watch)
-	return w
 }
 
 func (w *worker) run(ctx context.Context) error {
@@ -47,8 +43,7 @@ func (w *worker) run(ctx context.Context) error {
 }
 
 func (w *worker) workOn(ctx context.Context, b *block) error {
-	defer w.shown.end() // within a block, each board takes the place of the last
-	w.charge(nil)
+	w.stopwatch.charge(nil)
 	if err := b.prepare(w.sweep); err != nil {
 		return err
 	}
@@ -58,13 +53,16 @@ func (w *worker) workOn(ctx context.Context, b *block) error {
 			break
 		}
 		if w.sweep != nil {
-			w.sweep.fill(b.rows[from:to], b.first+int64(from), b.text[w.sweep.bytes(b.first, from):])
+			text := b.work.text[w.sweep.bytes(b.first, from):]
+			w.sweep.fill(b.work.rows[from:to], b.first+int64(from), text)
 		}
-		w.charge(&w.ownStages.Generate)
+		w.stopwatch.charge(&w.stopwatch.stages.Generate)
 		to = w.solveRange(ctx, b, from, to)
 		complete := b.publish(from, to)
-		w.endSlow()
-		w.charge(&w.ownStages.Solve)
+		if w.resumer.published() {
+			w.sink.hurry()
+		}
+		w.stopwatch.charge(&w.stopwatch.stages.Solve)
 		if complete {
 			return w.finish(ctx, b)
 		}
@@ -74,26 +72,30 @@ func (w *worker) workOn(ctx context.Context, b *block) error {
 
 // solveRange returns the place that it got to, which is short of to only if ctx ended.
 func (w *worker) solveRange(ctx context.Context, b *block, from, to int) int {
+	rows := b.work.rows
 	if b.judgeSize && b.stored == nil { // the bulk of a large run, with nothing to look up, time or save
-		w.attempter.attemptJudgeSize(b.rows[from:to])
-		w.count(b.rows[from:to])
+		w.attempter.attemptJudgeSize(rows[from:to])
+		w.count(rows[from:to])
 		return to
 	}
 	for i := from; i < to; i++ {
-		row, earlier := &b.rows[i], b.earlier(i)
-		if earlier != nil && !w.round.takes(earlier, b.part.baseline) {
+		row, earlier := &rows[i], b.earlier(i)
+		switch {
+		case earlier != nil && !w.round.takes(earlier, b.part.baseline):
 			*row = *earlier
 			continue
+		case row.Setting.JudgeSize():
+			w.attempter.attemptJudgeSize(rows[i : i+1])
+		default:
+			w.resumer.attempt(ctx, row, earlier, w.round.allowance(earlier, b.part.baseline))
 		}
-		if row.Setting.JudgeSize() {
-			w.attempter.attemptJudgeSize(b.rows[i : i+1])
-		} else if !w.attemptSlow(ctx, row, earlier, b.part.baseline) {
+		if row.Status == 0 {
 			return i
 		}
 		if earlier != nil {
 			w.tally.removeUnsolved(earlier)
 		}
-		w.count(b.rows[i : i+1])
+		w.count(rows[i : i+1])
 	}
 	return to
 }
@@ -109,21 +111,28 @@ func (w *worker) count(rows []data.Row) {
 
 func (w *worker) finish(ctx context.Context, b *block) error {
 	err := b.seal()
-	w.charge(&w.ownStages.Encode)
+	w.stopwatch.charge(&w.stopwatch.stages.Encode)
 	if err != nil || b.part.unsealed.Add(-1) > 0 {
 		return err
 	}
 	return w.sink.submit(ctx, b.part)
 }
 
+// stopwatch shares out a worker's time, if it is on.
+type stopwatch struct {
+	on     bool
+	lap    time.Time
+	stages Stages
+}
+
 // charge adds the time since the last call to a stage, or drops it for nil.
-func (w *worker) charge(stage *time.Duration) {
-	if w.config.Stages == nil {
+func (s *stopwatch) charge(stage *time.Duration) {
+	if !s.on {
 		return
 	}
 	now := time.Now()
 	if stage != nil {
-		*stage += now.Sub(w.lap)
+		*stage += now.Sub(s.lap)
 	}
-	w.lap = now
+	s.lap = now
 }

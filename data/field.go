@@ -35,7 +35,7 @@ const (
 	kindCount  kind = "count"
 )
 
-type traits uint8
+type traits uint16
 
 const (
 	bySetting    traits = 1 << iota // rows of one setting have one value
@@ -46,6 +46,7 @@ const (
 	isAnswer                        // the answer, or null if there is none yet
 	endsInLayout                    // text that ends in the name of any floor plan
 	isLabel                         // worked out from the board each time that it is asked for
+	isExpression                    // of other fields, and so in no puzzle's list
 )
 
 // getter takes a field from a row. Only the function for the field's kind is set; a field with none is always null.
@@ -82,6 +83,8 @@ func (f Field) IsEffort() bool { return f.has(effort) }
 func (f Field) In(run *Run) Field {
 	own, found := fieldNamed(run.Manifest.Puzzle, f.Name)
 	switch {
+	case f.has(isExpression):
+		f.get = f.bind(run)
 	case !found || own.has(generated) && run.Manifest.From != nil:
 		f.get = getter{}
 	case f.bind != nil:

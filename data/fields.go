@@ -1,9 +1,9 @@
 package data
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
@@ -144,7 +144,10 @@ var commonDerived = []Field{
 	{
 		Name: "size", Meaning: "Height x width, such as `8x8`.",
 		kind: kindString, needs: Answers, traits: bySetting,
-		get: text(func(r *Row) (string, bool) { return fmt.Sprintf("%dx%d", r.Setting.Height, r.Setting.Width), true }),
+		get: getter{text: func(text []byte, r *Row) ([]byte, bool) {
+			text = strconv.AppendInt(text, int64(r.Setting.Height), 10)
+			return strconv.AppendInt(append(text, 'x'), int64(r.Setting.Width), 10), true
+		}},
 	},
 	{
 		Name: "answer", Meaning: "The answer, of any length. Null unless solved.",

@@ -128,12 +128,12 @@ func (p *Piece) AwaitTurn() error {
 // Read is Run.Read for the rows of the piece that the study takes and the filter keeps. No batch is empty.
 func (p *Piece) Read(visit func([]Row) error) error {
 	sc := p.scanner
-	leftOut := sc.study.leftOut[p.RunIndex]
+	holdings := sc.study.holdings[p.RunIndex]
 	detail := min(sc.Detail, sc.Where.Detail()) // the lesser reads more
 	passes := sc.filterIn(p.Run)
 	return p.Run.Read(p.Part, detail, func(rows []Row) error {
-		if leftOut != nil {
-			rows = keep(rows, func(row *Row) bool { return !leftOut[row.ID%int64(len(leftOut))] })
+		if holdings != nil {
+			rows = keep(rows, func(row *Row) bool { return takesRow(holdings, row) })
 		}
 		if sc.Where != nil {
 			before := len(rows)

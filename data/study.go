@@ -11,13 +11,13 @@ import (
 )
 
 // Study is one or more runs that are read as one. No board is read twice: a setting that two runs hold
-// with the same seed is taken from the one that has more of its boards.
+// with the same seed is taken from the one that has more of its boards, and the other adds only those that it lacks.
 type Study struct {
 	Runs  []*Run
 	Names []string // of the runs, as in the field "run": the folder's name, after its parents' where that alone is not unique
 	Notes []string // for the user: what was left out
 
-	leftOut   [][]bool             // by run and setting; nil for a run that is read whole
+	holdings  [][]*holding         // by run and setting; nil for a run that shares no setting
 	planMarks map[namedPlan]string // what follows the name of a floor plan that another one shares
 }
 
@@ -39,18 +39,18 @@ func NewStudy(ctx context.Context, runs ...*Run) (*Study, error) {
 	if len(runs) == 0 {
 		return nil, &solver.InputError{Cause: "found no run, expected at least one"}
 	}
-	s := new(Study)
+	s, named := new(Study), map[string]bool{}
 	for _, run := range runs {
-		if slices.ContainsFunc(s.Runs, func(earlier *Run) bool { return absolute(earlier.Dir) == absolute(run.Dir) }) {
+		if path := absolute(run.Dir); named[path] {
 			s.Notes = append(s.Notes, run.Dir+" is named twice, and is read once")
 		} else {
+			named[path] = true
 			s.Runs = append(s.Runs, run)
 		}
 	}
 	s.Names = distinctNames(s.Runs)
-	s.leftOut = make([][]bool, len(s.Runs))
 	s.markPlans()
-	if err := s.leaveOutRepeats(ctx); err != nil {
+	if err := s.shareOutRepeats(ctx); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -98,16 +98,28 @@ func (s *Study) Puzzle() (solver.Puzzle, error) {
 
 // Takes reports whether the study reads a setting of a run, each given by its index. A user's own boards are setting 0.
 func (s *Study) Takes(run, setting int) bool {
-	return s.leftOut[run] == nil || !s.leftOut[run][setting]
+	if s.holdings[run] == nil {
+		return true
+	}
+	h := s.holdings[run][setting]
+	return !h.isShared() || h.planned > 0
 }
 
 // Planned returns the number of boards in the study once its runs are finished.
 func (s *Study) Planned() (boards int64) {
-	for i, run := range s.Runs {
-		for setting := range run.Manifest.cycle() {
-			if s.Takes(i, setting) {
-				boards += run.Manifest.N
-			}
+	for run := range s.Runs {
+		boards += s.PlannedIn(run)
+	}
+	return boards
+}
+
+// PlannedIn returns how many of those fall to one run, which is given by its index.
+func (s *Study) PlannedIn(run int) int64 {
+	manifest := &s.Runs[run].Manifest
+	boards := manifest.Planned()
+	for _, h := range s.holdings[run] {
+		if h.isShared() {
+			boards += h.planned - manifest.N
 		}
 	}
 	return boards

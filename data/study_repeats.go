@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -18,12 +20,6 @@ type series struct {
 	imported string // the identity of a run of the user's own boards
 }
 
-// holder is a setting of a run, each by its index.
-type holder struct{ run, setting int }
-
-// holding is how many boards of a series a run has.
-type holding struct{ stored, solved int64 }
-
 func (r *Run) series(setting int) series {
 	if r.Manifest.From != nil {
 		return series{imported: r.identity}
@@ -35,62 +31,76 @@ func (r *Run) series(setting int) series {
 	return key
 }
 
-// leaveOutRepeats keeps each series in the run with most of its boards, then with most solved, then named first.
-func (s *Study) leaveOutRepeats(ctx context.Context) error {
+// holding is what one run has of a series that other runs have too.
+type holding struct {
+	run            int
+	stored, solved int64
+	boards         map[int64]uint64 // a bit for each one's number in the series; once dealt, only those that the study reads here
+	planned        int64            // the study's boards that fall to this run
+	first          *holding         // the one that the series is taken from first
+}
+
+// shareOutRepeats takes each board of a series from the first run that has it, in the order of
+// most boards, then most solved, then named first. Shards of a run thus add up to the run.
+func (s *Study) shareOutRepeats(ctx context.Context) error {
+	s.holdings = make([][]*holding, len(s.Runs))
 	if len(s.Runs) == 1 {
 		return nil
 	}
-	holders := map[series][]holder{}
+	rivals := map[series][]*holding{}
 	for i, run := range s.Runs {
 		for setting := range run.Manifest.cycle() {
-			key := run.series(setting)
-			holders[key] = append(holders[key], holder{i, setting})
+			h, key := &holding{run: i}, run.series(setting)
+			rivals[key] = append(rivals[key], h)
+			s.holdings[i] = append(s.holdings[i], h)
 		}
 	}
-	held := map[int][]holding{} // by run and setting, for the runs that share a series
-	for _, rivals := range holders {
-		for _, h := range rivals {
-			if len(rivals) > 1 && held[h.run] == nil {
-				held[h.run] = make([]holding, s.Runs[h.run].Manifest.cycle())
-			}
+	maps.DeleteFunc(rivals, func(_ series, holdings []*holding) bool { return len(holdings) == 1 })
+	for _, holdings := range rivals {
+		for _, h := range holdings {
+			h.boards = map[int64]uint64{}
 		}
 	}
-	if err := s.countHoldings(ctx, held); err != nil {
+	if err := s.countHoldings(ctx); err != nil {
 		return err
 	}
-	byHolding := func(a, b holder) int {
-		x, y := held[a.run][a.setting], held[b.run][b.setting]
-		return cmp.Or(cmp.Compare(x.stored, y.stored), cmp.Compare(x.solved, y.solved))
+	for _, holdings := range rivals {
+		s.deal(holdings)
 	}
-	for i, run := range s.Runs {
-		lostTo := make([]int, len(s.Runs))
-		for setting := range held[i] {
-			best := slices.MaxFunc(holders[run.series(setting)], byHolding)
-			if best.run != i {
-				s.leaveOut(holder{i, setting})
-				lostTo[best.run]++
-			}
-		}
-		s.noteLosses(run, lostTo)
-	}
+	s.noteRepeats()
 	return nil
 }
 
-func (s *Study) countHoldings(ctx context.Context, held map[int][]holding) error {
+func (h *holding) isShared() bool { return h.boards != nil }
+
+// holdingOf returns the holding of a row, and the word and the bit of its board.
+func holdingOf(holdings []*holding, row *Row) (h *holding, word int64, bit uint64) {
+	cycle := int64(len(holdings))
+	number := row.ID / cycle
+	return holdings[row.ID%cycle], number / 64, 1 << (number % 64)
+}
+
+func (s *Study) countHoldings(ctx context.Context) error {
+	for i, holdings := range s.holdings {
+		if !slices.ContainsFunc(holdings, (*holding).isShared) {
+			s.holdings[i] = nil
+		}
+	}
 	var mu sync.Mutex
-	return s.Scan(ctx, Scan{Detail: Answers}, func(_ context.Context, piece *Piece) error {
-		holdings := held[piece.RunIndex]
-		if holdings == nil {
+	return s.Scan(ctx, Scan{}, func(_ context.Context, piece *Piece) error {
+		if s.holdings[piece.RunIndex] == nil {
 			return nil
 		}
-		return piece.Read(func(rows []Row) error {
+		return piece.Run.Read(piece.Part, Answers, func(rows []Row) error {
 			mu.Lock()
 			defer mu.Unlock()
 			for i := range rows {
-				h := &holdings[rows[i].ID%int64(len(holdings))]
-				h.stored++
-				if rows[i].Status == Solved {
-					h.solved++
+				if h, word, bit := holdingOf(s.holdings[piece.RunIndex], &rows[i]); h.isShared() {
+					h.boards[word] |= bit
+					h.stored++
+					if rows[i].Status == Solved {
+						h.solved++
+					}
 				}
 			}
 			return nil
@@ -98,23 +108,58 @@ func (s *Study) countHoldings(ctx context.Context, held map[int][]holding) error
 	})
 }
 
-func (s *Study) leaveOut(h holder) {
-	if s.leftOut[h.run] == nil {
-		s.leftOut[h.run] = make([]bool, s.Runs[h.run].Manifest.cycle())
+// deal leaves each board of a series in one holding. The boards that none has are planned for the first.
+func (s *Study) deal(rivals []*holding) {
+	slices.SortStableFunc(rivals, func(a, b *holding) int {
+		return cmp.Or(cmp.Compare(b.stored, a.stored), cmp.Compare(b.solved, a.solved))
+	})
+	first := rivals[0]
+	taken := map[int64]uint64{}
+	var length, stored int64
+	for _, h := range rivals {
+		h.first = first
+		for word := range h.boards {
+			h.boards[word] &^= taken[word]
+			taken[word] |= h.boards[word]
+			h.planned += int64(bits.OnesCount64(h.boards[word]))
+		}
+		if h == first || h.planned > 0 {
+			length = max(length, s.Runs[h.run].Manifest.N)
+		}
+		stored += h.planned
 	}
-	s.leftOut[h.run][h.setting] = true
+	first.planned += length - stored
 }
 
-func (s *Study) noteLosses(loser *Run, lostTo []int) {
-	for i, settings := range lostTo {
-		if settings == 0 {
-			continue
+// takesRow reports whether the study reads a row of a run that has the holdings.
+func takesRow(holdings []*holding, row *Row) bool {
+	h, word, bit := holdingOf(holdings, row)
+	return !h.isShared() || h.boards[word]&bit != 0
+}
+
+func (s *Study) noteRepeats() {
+	var unmerged string
+	for i, run := range s.Runs {
+		lostTo := map[int]int{} // the settings, by run
+		for _, h := range s.holdings[i] {
+			switch {
+			case !h.isShared() || h == h.first:
+			case h.planned == 0:
+				lostTo[h.first.run]++
+			default:
+				unmerged = run.Dir + " has boards that " + s.Runs[h.first.run].Dir + " lacks"
+			}
 		}
-		shared := english.Plural(settings, "setting", "") + " with the same seed"
-		if loser.Manifest.From != nil {
-			shared = "their boards"
+		for _, winner := range slices.Sorted(maps.Keys(lostTo)) {
+			shared := english.Plural(lostTo[winner], "setting", "") + " with the same seed"
+			if run.Manifest.From != nil {
+				shared = "their boards"
+			}
+			const format = "%s and %s share %s; those boards are taken from %[2]s alone, which has at least as many"
+			s.Notes = append(s.Notes, fmt.Sprintf(format, run.Dir, s.Runs[winner].Dir, shared))
 		}
-		s.Notes = append(s.Notes, fmt.Sprintf("%s and %s share %s; those boards are taken from %s alone, which has at least as many",
-			loser.Dir, s.Runs[i].Dir, shared, s.Runs[i].Dir))
+	}
+	if unmerged != "" {
+		s.Notes = append(s.Notes, unmerged+", so each board is read once, from a run that has it; boardmill merge makes shards one run")
 	}
 }

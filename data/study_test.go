@@ -87,6 +87,22 @@ func TestASharedSettingComesFromTheRunWithMoreOfItsBoards(t *testing.T) {
 	wantLines(t, listed(t, study, fmt.Sprintf("run == %q and id == 3", name), "run"), name)
 }
 
+func TestShardsAddUpToTheirRun(t *testing.T) {
+	shard := func(n int64, ids ...int64) *data.Run {
+		return fixture.Run(t, solver.CCTV, gen.Flags{Cameras: "1,2"}, n, func(row *data.Row) {
+			if !slices.Contains(ids, row.ID) {
+				row.Status = 0
+			}
+		})
+	}
+	study := studyOf(t, shard(2, 1, 2), shard(2, 0, 1, 3), shard(70, 0, 138))
+	wantLines(t, listed(t, study, "", "id"), "2", "1", "3", "0", "138")
+	planned := []int64{study.PlannedIn(0), study.PlannedIn(1), study.PlannedIn(2)}
+	if !slices.Equal(planned, []int64{1, 2, 69}) || !strings.Contains(strings.Join(study.Notes, " "), "boardmill merge") {
+		t.Errorf("plans %v boards, with the notes %q", planned, study.Notes)
+	}
+}
+
 func TestAFieldOfTheOtherPuzzleIsNull(t *testing.T) {
 	cctv := fixture.Run(t, solver.CCTV, gen.Flags{Size: "10,20", Cameras: "2.5%"}, 1, asStored)
 	princess := fixture.Run(t, solver.Princess, gen.Flags{}, 1, func(row *data.Row) { row.GroupCount.Small = 5 })

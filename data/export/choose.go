@@ -81,11 +81,7 @@ func (c *chooser) prepare() {
 	c.summary.ToDoByRun = make([]int64, len(c.study.Runs))
 	for i, run := range c.study.Runs {
 		c.choices = append(c.choices, make([]choice, len(run.Parts()))...)
-		for setting := range max(1, len(run.Manifest.Settings)) {
-			if c.study.Takes(i, setting) {
-				c.summary.ToDoByRun[i] += run.Manifest.N
-			}
-		}
+		c.summary.ToDoByRun[i] = c.study.PlannedIn(i)
 	}
 	c.summary.ToDo = c.study.Planned()
 }

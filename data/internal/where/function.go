@@ -1,6 +1,12 @@
 package where
 
-import "github.com/expr-lang/expr/ast"
+import (
+	"unicode/utf8"
+
+	"github.com/expr-lang/expr/ast"
+)
+
+const listField = "a field that is a list"
 
 var folds = map[string]func(a, b Number) Number{"min": least, "max": greatest, "sum": add}
 
@@ -34,21 +40,13 @@ func (c *compiler[R]) length(node ast.Node) Operand[R] {
 			list := o.List(row)
 			return WholeIf(int64(len(list)), list != nil)
 		}
-		text, present := o.Text(row)
-		return WholeIf(int64(len(text)), present)
+		text := o.Text(row)
+		return WholeIf(int64(utf8.RuneCount(text)), text != nil)
 	}}
 }
 
-func (c *compiler[R]) list(node ast.Node) func(R) []int64 {
-	o := c.operand(node)
-	if o.List == nil {
-		c.mismatch(node, o, "a field that is a list")
-	}
-	return o.List
-}
-
 func (c *compiler[R]) foldList(node ast.Node, fold func(a, b Number) Number) Operand[R] {
-	list := c.list(node)
+	list := c.list(node, listField)
 	return Operand[R]{Number: func(row R) Number {
 		items := list(row)
 		if len(items) == 0 {
@@ -62,14 +60,15 @@ func (c *compiler[R]) foldList(node ast.Node, fold func(a, b Number) Number) Ope
 	}}
 }
 
-// item is list[index], from 0. It is null past either end.
+// item is list[index], from 0, or from -1 backwards. It is null past either end.
 func (c *compiler[R]) item(node *ast.MemberNode) Operand[R] {
-	list, index := c.list(node.Node), c.number(node.Property)
+	list, index := c.list(node.Node, listField), c.number(node.Property)
 	return Operand[R]{Number: func(row R) Number {
 		items, at := list(row), index(row)
-		if at.form != whole || at.whole < 0 || at.whole >= int64(len(items)) {
+		length := int64(len(items))
+		if at.form != whole || at.whole < -length || at.whole >= length {
 			return Null
 		}
-		return Whole(items[at.whole])
+		return Whole(items[(at.whole+length)%length])
 	}}
 }

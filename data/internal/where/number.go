@@ -34,13 +34,20 @@ func WholeIf(value int64, present bool) Number {
 	return Whole(value)
 }
 
-// Real returns a number with the precision of a float64.
+// Real returns a number with the precision of a float64. One with no fraction, such as 6 / 2, is whole.
 func Real(value float64) Number {
-	if math.IsNaN(value) {
+	const mostExact = 1 << 53
+	switch {
+	case math.IsNaN(value):
 		return Null
+	case value == math.Trunc(value) && math.Abs(value) < mostExact:
+		return Whole(int64(value))
 	}
 	return Number{form: inexact, real: value}
 }
+
+// Float64 returns the nearest float64, or false for Null and for a number past their range.
+func (a Number) Float64() (float64, bool) { return a.real, a.form != null && !math.IsInf(a.real, 0) }
 
 func (a Number) compare(b Number) order {
 	switch {
@@ -90,10 +97,18 @@ func remainder(a, b Number) Number {
 }
 
 func power(a, b Number) Number {
-	if a.form == null || b.form == null {
+	rounded := math.Pow(a.real, b.real)
+	switch {
+	case a.form == null || b.form == null || a.real == 0 && b.real < 0:
 		return Null
+	case b.real < 0 || b.real >= 64: // the result is a fraction, past int64, or a power of 0 or ±1
+		return Real(rounded)
 	}
-	return Real(math.Pow(a.real, b.real))
+	exact := int64(1)
+	for range b.whole {
+		exact *= a.whole
+	}
+	return outcome(a, b, exact, rounded)
 }
 
 func least(a, b Number) Number    { return pick(a, b, less) }

@@ -1,25 +1,20 @@
-// Package where turns a condition on rows into a function.
+// Package where turns an expression on rows into a function.
 //
-// expr parses the condition. Its tree then becomes typed closures, because expr's own machine
-// boxes every value, and has no null that makes a comparison false.
+// expr parses the expression. Its tree then becomes typed closures, because expr's own machine
+// boxes every value, and has no null that makes a comparison false. Whatever has no rule here is refused.
 package where
 
 import (
-	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/parser"
-	"github.com/expr-lang/expr/parser/operator"
 )
 
 // Operand is a value that depends on a row of type R. Exactly one of its functions is set.
 type Operand[R any] struct {
 	Number func(R) Number
-	Text   func(R) ([]byte, bool) // false for null; valid until its next call
-	List   func(R) []int64        // nil for null
+	Text   func(R) []byte  // nil for null; valid until its next call
+	List   func(R) []int64 // nil for null
 	truth  func(R) bool
 }
 
@@ -35,42 +30,60 @@ func (o Operand[R]) kind() string {
 	return "a condition"
 }
 
-// compiler keeps the first error, and goes on with stand-ins, so that each rule reads as if nothing could fail.
-type compiler[R any] struct {
-	field func(name string) (Operand[R], error)
-	err   error
+// counted turns a condition into 1 or 0.
+func (o Operand[R]) counted() Operand[R] {
+	if o.truth == nil {
+		return o
+	}
+	return Operand[R]{Number: func(row R) Number {
+		if o.truth(row) {
+			return Whole(1)
+		}
+		return Whole(0)
+	}}
 }
 
-// Compile checks the names and types in a condition, and returns its test. It calls field once for each use of a name.
-func Compile[R any](condition string, field func(name string) (Operand[R], error)) (func(R) bool, error) {
-	tree, err := parser.Parse(condition)
-	if syntax, ok := errors.AsType[*file.Error](err); ok {
-		return nil, explain(syntax)
-	} else if err != nil {
-		return nil, err
-	}
-	c := compiler[R]{field: field}
-	test := c.truth(tree.Node)
+// Fields gives the value of a name. It is called once for each use of one.
+type Fields[R any] func(name string) (Operand[R], error)
+
+// Condition checks the names and types in a condition, and returns its test.
+func Condition[R any](e *Expression, fields Fields[R]) (func(R) bool, error) {
+	c := compiler[R]{source: e.source, fields: fields, uses: map[ast.Node]int{}}
+	test := c.truth(e.tree)
 	return test, c.err
 }
 
-func explain(syntax *file.Error) error {
-	hint := `a condition such as 'answer > 0 and size == "8x8"'`
-	if strings.Contains(syntax.Message, `Operator("=")`) {
-		hint = "== to compare"
-	}
-	return fmt.Errorf("%s at column %d, expected %s", syntax.Message, syntax.Column+1, hint)
+// Value is Condition for an expression of any type. A condition counts as 1 or 0.
+func Value[R any](e *Expression, fields Fields[R]) (Operand[R], error) {
+	c := compiler[R]{source: e.source, fields: fields, uses: map[ast.Node]int{}}
+	value := c.operand(e.tree).counted()
+	return value, c.err
+}
+
+// compiler keeps the first error, and goes on with stand-ins, so that each rule reads as if nothing could fail.
+type compiler[R any] struct {
+	fields Fields[R]
+	source []rune
+	uses   map[ast.Node]int
+	names  int // the uses of fields so far
+	err    error
 }
 
 func (c *compiler[R]) fail(format string, args ...any) Operand[R] {
 	if c.err == nil {
 		c.err = fmt.Errorf(format, args...)
 	}
-	return Operand[R]{Number: func(R) Number { return Null }}
+	return Operand[R]{Number: always[R](Null)}
 }
 
 func (c *compiler[R]) mismatch(node ast.Node, found Operand[R], expected string) {
 	c.fail("found %s in %q, expected %s", found.kind(), node, expected)
+}
+
+func (c *compiler[R]) unsupported(node ast.Node) Operand[R] {
+	word := c.source[node.Location().From:node.Location().To]
+	return c.fail("found a use of %q, expected comparisons, arithmetic, and, or, not, in, "+
+		"abs(x), min(x, y), max(x, y), or the len, min, max or sum of a list", string(word))
 }
 
 func (c *compiler[R]) truth(node ast.Node) func(R) bool {
@@ -82,14 +95,35 @@ func (c *compiler[R]) truth(node ast.Node) func(R) bool {
 }
 
 func (c *compiler[R]) number(node ast.Node) func(R) Number {
-	o := c.operand(node)
+	o := c.operand(node).counted()
 	if o.Number == nil {
 		c.mismatch(node, o, "a number")
 	}
 	return o.Number
 }
 
+func (c *compiler[R]) text(node ast.Node) func(R) []byte {
+	o := c.operand(node)
+	if o.Text == nil {
+		c.mismatch(node, o, "text")
+	}
+	return o.Text
+}
+
+func (c *compiler[R]) list(node ast.Node, expected string) func(R) []int64 {
+	o := c.operand(node)
+	if o.List == nil {
+		c.mismatch(node, o, expected)
+	}
+	return o.List
+}
+
 func (c *compiler[R]) operand(node ast.Node) Operand[R] {
+	// "a < x < b" uses x twice, so the work would double with each such chain inside x.
+	c.uses[node]++
+	if c.err != nil || c.uses[node] > 2 {
+		return c.fail("found a chain of comparisons inside another, expected and")
+	}
 	switch node := node.(type) {
 	case *ast.IntegerNode:
 		return Operand[R]{Number: always[R](Whole(int64(node.Value)))}
@@ -98,10 +132,10 @@ func (c *compiler[R]) operand(node ast.Node) Operand[R] {
 	case *ast.BoolNode:
 		return Operand[R]{truth: always[R](node.Value)}
 	case *ast.StringNode:
-		text := []byte(node.Value)
-		return Operand[R]{Text: func(R) ([]byte, bool) { return text, true }}
+		return Operand[R]{Text: always[R]([]byte(node.Value))}
 	case *ast.IdentifierNode:
-		o, err := c.field(node.Value)
+		c.names++
+		o, err := c.fields(node.Value)
 		if err != nil {
 			return c.fail("%w", err)
 		}
@@ -118,63 +152,26 @@ func (c *compiler[R]) operand(node ast.Node) Operand[R] {
 	return c.unsupported(node)
 }
 
-func (c *compiler[R]) unsupported(node ast.Node) Operand[R] {
-	return c.fail("found %q, expected comparisons, arithmetic, and, or, not, in, or one of abs, len, min, max and sum", node)
-}
-
 func always[R, T any](value T) func(R) T { return func(R) T { return value } }
 
 func (c *compiler[R]) unary(node *ast.UnaryNode) Operand[R] {
-	if !isNot(node) {
-		return c.binary(&ast.BinaryNode{Operator: node.Operator, Left: &ast.IntegerNode{}, Right: node.Node})
+	switch node.Operator {
+	case "!":
+		test := c.truth(node.Node)
+		return Operand[R]{truth: func(row R) bool { return !test(row) }}
+	case "not": // as in "not in", which is a comparison and so false for a null
+		return c.relation(node.Node.(*ast.BinaryNode), false)
 	}
-	test := c.truth(node.Node)
-	if subject := subjectOf(node); subject != nil {
-		isNull := nullTest(c.operand(subject))
-		return Operand[R]{truth: func(row R) bool { return !isNull(row) && !test(row) }}
-	}
-	return Operand[R]{truth: func(row R) bool { return !test(row) }}
-}
-
-func isNot(node *ast.UnaryNode) bool { return node.Operator == "not" || node.Operator == "!" }
-
-// subjectOf returns the x of "x not in list", which is a comparison and so false for a null. For any other "not" it returns nil.
-func subjectOf(not *ast.UnaryNode) ast.Node {
-	if inner, ok := not.Node.(*ast.BinaryNode); ok && inner.Left.Location().From < not.Location().From {
-		return inner.Left
-	}
-	return nil
-}
-
-// withoutLeadingNot undoes expr's reading of "not a > b" as "(not a) > b", which no one means.
-func withoutLeadingNot(node ast.Node) (_ ast.Node, found bool) {
-	switch node := node.(type) {
-	case *ast.UnaryNode:
-		if isNot(node) && subjectOf(node) == nil {
-			return node.Node, true
-		}
-	case *ast.BinaryNode:
-		if left, found := withoutLeadingNot(node.Left); found && !operator.IsBoolean(node.Operator) {
-			return &ast.BinaryNode{Operator: node.Operator, Left: left, Right: node.Right}, true
-		}
-	}
-	return node, false
+	return c.binary(&ast.BinaryNode{Operator: node.Operator, Left: &ast.IntegerNode{}, Right: node.Node})
 }
 
 func (c *compiler[R]) binary(node *ast.BinaryNode) Operand[R] {
-	if positive, found := withoutLeadingNot(node); found {
-		test := c.truth(positive)
-		return Operand[R]{truth: func(row R) bool { return !test(row) }}
-	}
 	if calculate := arithmetic[node.Operator]; calculate != nil {
 		left, right := c.number(node.Left), c.number(node.Right)
 		return Operand[R]{Number: func(row R) Number { return calculate(left(row), right(row)) }}
 	}
 	if accepted, ok := comparisons[node.Operator]; ok {
 		return Operand[R]{truth: c.comparison(node.Left, node.Right, accepted)}
-	}
-	if search := searches[node.Operator]; search != nil {
-		return Operand[R]{truth: c.search(node, search)}
 	}
 	switch node.Operator {
 	case "and", "&&":
@@ -183,8 +180,6 @@ func (c *compiler[R]) binary(node *ast.BinaryNode) Operand[R] {
 	case "or", "||":
 		left, right := c.truth(node.Left), c.truth(node.Right)
 		return Operand[R]{truth: func(row R) bool { return left(row) || right(row) }}
-	case "in":
-		return Operand[R]{truth: c.membership(node.Left, node.Right)}
 	}
-	return c.unsupported(node)
+	return c.relation(node, true)
 }

@@ -73,7 +73,7 @@ func (v *Invocation) fileName() string {
 // A Finished retry is thereby over for the writer's share, so that the next is a new one.
 func (w *Writer) Record(invocation Invocation) error {
 	if invocation.Retry && invocation.Finished {
-		if err := w.endRetry(); err != nil {
+		if err := w.eachRetry(w.endRetry); err != nil {
 			return err
 		}
 	}

@@ -150,6 +150,9 @@ func (r *Row) absorb(other Row) bool {
 		*r = other
 		return true
 	case other.Status == Failed:
+		if r.Status == Failed && other.ElapsedUS < r.ElapsedUS { // a retry would take more time for an attempt of its own
+			*r = other
+		}
 		return true
 	case r.LowerBound > other.UpperBound, other.LowerBound > r.UpperBound:
 		return false

@@ -129,7 +129,7 @@ func TestSavedProgressRetriesAndHistoryComeAlong(t *testing.T) {
 		first.SaveSearch(&Row{ID: 0}, nil),
 		first.SaveSearch(&Row{ID: 1, LowerBound: 11, UpperBound: 15, Facings: []byte("LLL")}, []byte("behind")),
 		second.SaveSearch(&Row{ID: 1, LowerBound: 12, UpperBound: 19, Facings: []byte("UUU")}, []byte("ahead")),
-		second.BeginRetry(Part{1, 2}, timeouts, 0, map[int64]int64{1: 100}),
+		first.BeginRetry(Part{0, 8}, timeouts, 0, map[int64]int64{1: 100, 7: 500}),
 		mergeOf(a, b).Into(t.Context(), out), first.Close(), second.Close())
 
 	merged := must(OpenWriter(t.Context(), out, Shard{}))

@@ -95,44 +95,30 @@ func (m Merge) mergeRetries(ctx context.Context, w *Writer) error {
 			return err
 		}
 		for _, first := range firsts {
-			var retry retryRecord
-			if run.readJSON(retryPath(first), &retry) {
-				spreadRetry(retry, w.Run, retries)
-			}
+			retry, _ := run.pausedRetry(first)
+			spreadRetry(retry, w.Run, retries)
 		}
 	}
 	for part, retry := range retries {
-		// The retry has still to reach the unsolved rows that no record has.
-		err := w.Read(part, Numbers, func(rows []Row) error {
-			for i := range rows {
-				if _, reached := retry.BeforeUS[rows[i].ID]; !reached && rows[i].Status != Solved {
-					retry.BeforeUS[rows[i].ID] = rows[i].ElapsedUS
-				}
-			}
-			return ctx.Err()
-		})
-		if err != nil {
-			return err
-		}
-		if err := w.replaceJSON(retryPath(part.First), retry); err != nil {
+		if err := cmp.Or(ctx.Err(), w.replaceJSON(retryPath(part.First), retry)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// spreadRetry adds a record's boards to the records of the run's parts. A part keeps the first retry that it meets.
+// spreadRetry adds a paused record's boards to the records of the run's parts. A part keeps the first retry that it meets.
 func spreadRetry(retry retryRecord, run *Run, retries map[Part]*retryRecord) {
-	for id, before := range retry.BeforeUS {
+	for id, given := range retry.GivenUS {
 		part, planned := run.PartOf(id)
 		if !planned {
 			continue
 		}
 		if retries[part] == nil {
-			retries[part] = &retryRecord{Timeouts: retry.Timeouts, Memory: retry.Memory, BeforeUS: map[int64]int64{}}
+			retries[part] = &retryRecord{Timeouts: retry.Timeouts, Memory: retry.Memory, GivenUS: map[int64]int64{}}
 		}
 		if kept := retries[part]; kept.isFor(retry.Timeouts, retry.Memory) {
-			kept.BeforeUS[id] = max(kept.BeforeUS[id], before)
+			kept.GivenUS[id] = max(kept.GivenUS[id], given)
 		}
 	}
 }

@@ -98,8 +98,10 @@ func (r *Run) parseSaved(id int64, file []byte) (row *Row, state []byte) {
 }
 
 func (r *Run) parseSavedHeader(id int64, line []byte) (header savedHeader, ok bool) {
-	err := json.Unmarshal(line, &header)
-	return header, err == nil && header.Run == r.identity && header.ID == id
+	if json.Unmarshal(line, &header) != nil || header.Run != r.identity || header.ID != id {
+		return savedHeader{}, false
+	}
+	return header, true
 }
 
 // SearchSizes returns the bytes of each saved search in the writer's share, by id.
@@ -121,20 +123,20 @@ func (w *Writer) SearchSizes() (map[int64]int64, error) {
 func (r *Run) SavedBoards() (boards []BoardInProgress, err error) {
 	ids, err := r.listNumbered(progressFolder, savedName)
 	for _, id := range ids {
-		if h, ok := r.parseSavedHeader(id, firstLine(filepath.Join(r.Dir, savedPath(id)))); ok {
+		if h, ok := r.readSavedHeader(id); ok {
 			boards = append(boards, BoardInProgress{id, h.ElapsedUS, &h.LowerBound, &h.UpperBound})
 		}
 	}
 	return boards, err
 }
 
-// firstLine returns nil for a file that has gone, as that of a board does when it is solved.
-func firstLine(path string) []byte {
-	file, err := os.Open(path)
+// readSavedHeader does not check the rest of the file. That may have gone, as it does when its board is solved.
+func (r *Run) readSavedHeader(id int64) (header savedHeader, ok bool) {
+	file, err := os.Open(filepath.Join(r.Dir, savedPath(id)))
 	if err != nil {
-		return nil
+		return header, false
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	line, _ := bufio.NewReader(file).ReadSlice('\n')
-	return line
+	return r.parseSavedHeader(id, line)
 }

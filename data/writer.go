@@ -58,7 +58,10 @@ func OpenWriter(ctx context.Context, dir string, shard Shard) (*Writer, error) {
 	if w.claim, err = lock.NewClaim(ctx, dir, lock.Shard(shard)); err != nil {
 		return nil, err
 	}
-	if w.Run, err = Open(dir); err != nil { // again, now that nobody else changes the shard's parts
+	if w.Run, err = Open(dir); err == nil { // again, now that nobody else changes the shard's parts
+		err = w.eachRetry(w.pauseRetry)
+	}
+	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil

@@ -30,52 +30,53 @@ func roundsOf(timeouts []time.Duration, retry bool) (rounds []round) {
 
 func (r *round) beginsRetry() bool { return r.retry && r.index == 0 }
 
-// baseline is the elapsed time of a part's unsolved rows when the retry reached it, by id.
-// It is nil until then, and outside a retry.
+// baseline is, by id, the time that a part's unsolved boards have had from anything but the retry.
+// It is nil until the retry reaches the part, and outside a retry.
 type baseline map[int64]int64
-
-// spent returns the time that a row has had in this list of rounds.
-func (b baseline) spent(row *data.Row) time.Duration {
-	return microseconds(max(0, row.ElapsedUS-b[row.ID]))
-}
 
 // takes reports whether the round has still to attempt a board. Its row has no Status if there is none.
 func (r *round) takes(row *data.Row, since baseline) bool {
+	spent := microseconds(row.ElapsedUS - since[row.ID])
 	switch {
 	case row.Status == 0:
 		return true
-	case row.Status == data.Solved:
+	case row.Status == data.Solved, r.index == 0 && !r.retry:
 		return false
-	case r.index == 0:
-		return r.retry && (since == nil || since.spent(row) == 0)
+	case r.beginsRetry() && (since == nil || spent <= 0):
+		return true
 	}
 	// More time does not mend a failure.
-	return row.Status == data.Timeout && since.spent(row) < r.total.Truncate(time.Microsecond)
+	return row.Status == data.Timeout && spent < r.total.Truncate(time.Microsecond)
 }
 
-// allowance returns the timeout for a board, whose earlier row may be nil. It makes up for what earlier rounds left out.
+// allowance returns a board's time beyond its earlier row, which may be nil. It makes up for what earlier rounds left out.
 func (r *round) allowance(earlier *data.Row, since baseline) time.Duration {
-	if r.index == 0 || earlier == nil {
+	if earlier == nil {
 		return r.timeout
 	}
-	return max(r.timeout, r.total-since.spent(earlier))
+	end := addTimes(r.total, microseconds(max(0, since[earlier.ID])))
+	return max(r.timeout, end-microseconds(earlier.ElapsedUS))
 }
 
 // storedBaseline returns a part's baseline if this same retry has reached it before, or nil.
-func (j *job) storedBaseline(ids data.Part) baseline {
-	if !j.config.Retry {
+func (p *pass) storedBaseline(ids data.Part) baseline {
+	if !p.round.retry {
 		return nil
 	}
-	return j.writer.UnfinishedRetry(ids, j.timeouts, j.config.Memory)
+	return p.job.writer.UnfinishedRetry(ids, p.job.timeouts, p.job.config.Memory)
 }
 
-// newBaseline records that the retry has reached a part with these rows.
-func (j *job) newBaseline(ids data.Part, stored []data.Row) (baseline, error) {
-	since := baseline{}
-	for i := range stored {
-		if row := &stored[i]; row.Status != data.Solved {
-			since[row.ID] = row.ElapsedUS
+// enterRetry records that the retry works on a part with these rows. It gives the part a baseline if that has none.
+func (p *pass) enterRetry(opened *part, stored []data.Row) error {
+	if opened.baseline == nil {
+		opened.baseline = baseline{}
+		for i := range stored {
+			if row := &stored[i]; row.Status != data.Solved {
+				saved, _ := p.saver.load(row.ID)
+				from, _ := startingPoint(row, saved)
+				opened.baseline[row.ID] = from.reached.ElapsedUS
+			}
 		}
 	}
-	return since, j.writer.BeginRetry(ids, j.timeouts, j.config.Memory, since)
+	return p.job.writer.BeginRetry(opened.ids, p.job.timeouts, p.job.config.Memory, opened.baseline)
 }

@@ -52,8 +52,8 @@ func (p *pass) openPart(ids data.Part) (opened *part, pending []*block, err erro
 	}
 	dealRows(opened.blocks, stored)
 	mayBeSlow := slices.ContainsFunc(opened.blocks, func(b *block) bool { return !b.judgeSize })
-	if p.round.beginsRetry() && opened.baseline == nil && mayBeSlow {
-		if opened.baseline, err = p.job.newBaseline(ids, stored); err != nil {
+	if p.round.retry && mayBeSlow {
+		if err := p.enterRetry(opened, stored); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -60,7 +60,7 @@ func (p *pass) takeSurvey(ctx context.Context) error {
 }
 
 func (p *pass) surveyPart(file *data.Piece) (found partSurvey, tally tally, err error) {
-	found = partSurvey{todo: file.Part.End - file.Part.First, baseline: p.job.storedBaseline(file.Part)}
+	found = partSurvey{todo: file.Part.End - file.Part.First, baseline: p.storedBaseline(file.Part)}
 	tally = p.job.newTally()
 	err = file.Read(func(rows []data.Row) error {
 		timedOut, failed := tally.add(rows)

@@ -2,7 +2,6 @@ package slurm
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,35 +11,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-// arrayVariable outranks the script's --array, and is outranked by the command line's.
-const arrayVariable = "SBATCH_ARRAY_INX"
-
-// chosenArray returns the indices that the user has put in place of the script's, and where, or "" for none.
-func (j *Job) chosenArray() (indices, place string) {
-	indices, place = os.Getenv(arrayVariable), arrayVariable
-	for i, arg := range j.SbatchArgs {
-		name, value, _ := strings.Cut(arg, "=")
-		isLongForm := len(name) >= len("--ar") && strings.HasPrefix("--array", name) // sbatch takes a shortened name
-		switch {
-		case isLongForm:
-		case strings.HasPrefix(arg, "-a"):
-			value = strings.TrimPrefix(arg, "-a")
-		default:
-			continue
-		}
-		if value == "" && i+1 < len(j.SbatchArgs) {
-			value = j.SbatchArgs[i+1]
-		}
-		indices, place = value, "--array"
-	}
-	return indices, place
-}
-
 // shardsRun reports for each shard whether the array has a task for it. A task without a shard is a *solver.InputError.
 func (j *Job) shardsRun() ([]bool, error) {
-	indices, place := j.chosenArray()
+	indices, place, err := checkOptions(j.SbatchArgs)
 	if indices == "" {
-		return slices.Repeat([]bool{true}, j.Tasks), nil
+		return slices.Repeat([]bool{true}, j.Tasks), err
 	}
 	run := make([]bool, j.Tasks)
 	list, _, _ := strings.Cut(indices, "%") // what follows limits the tasks that run at once
@@ -94,5 +69,6 @@ func (j *Job) Caveat() string {
 	if len(left) > mostNamed {
 		left = append(left[:mostNamed], fmt.Sprintf("%d more", len(left)-mostNamed))
 	}
-	return fmt.Sprintf("The array has no task for %s %s, so this job alone will not finish the run.", noun, english.WordSeries(left, "and"))
+	return fmt.Sprintf("The array has no task for %s %s, so this job alone will not finish the run.",
+		noun, english.WordSeries(left, "and"))
 }

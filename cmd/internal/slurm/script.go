@@ -66,21 +66,8 @@ func (j *Job) check() error {
 	}
 	// A backslash turns Slurm's file name patterns off, and a directive is one line.
 	if strings.Contains(j.Dir, `\`) || strings.ContainsFunc(j.Dir, unicode.IsControl) {
-		return &solver.InputError{Place: "-o", Cause: fmt.Sprintf(
-			"found %q, but Slurm cannot keep logs under a path with a backslash, a newline or another control character; choose another folder", j.Dir)}
-	}
-	mayBeValue := false
-	for _, arg := range j.SbatchArgs {
-		isOption := strings.HasPrefix(arg, "-")
-		isScript := !isOption && !mayBeValue
-		switch {
-		case strings.ContainsFunc(arg, unicode.IsControl):
-			return &solver.InputError{Cause: fmt.Sprintf("found a control character in %q, an argument for sbatch", arg)}
-		case isScript, arg == "--wrap", strings.HasPrefix(arg, "--wrap="):
-			return &solver.InputError{Cause: fmt.Sprintf(
-				"found %q after --, which sbatch would run instead of boardmill; expected options such as --time=4:00:00", arg)}
-		}
-		mayBeValue = isOption && !strings.Contains(arg, "=")
+		return &solver.InputError{Place: "-o", Cause: fmt.Sprintf("found %q, but Slurm cannot keep logs under a path "+
+			"with a backslash, a newline or another control character; choose another folder", j.Dir)}
 	}
 	_, err := j.shardsRun()
 	return err

@@ -1,6 +1,10 @@
 package terminal
 
-import "testing"
+import (
+	"os/exec"
+	"runtime"
+	"testing"
+)
 
 func TestSafeSpellsOutWhatCouldDriveATerminal(t *testing.T) {
 	for text, want := range map[string]string{
@@ -10,6 +14,18 @@ func TestSafeSpellsOutWhatCouldDriveATerminal(t *testing.T) {
 	} {
 		if got := Safe(text); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestACommandIsSafeAndCanBePasted(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs a POSIX shell")
+	}
+	for _, name := range []string{"a\u200cb", "it's\x1b[2J", "\u202e", "\xff\t%s\\", "two\nlines\n", "\u00ad\ufeff$x"} {
+		command := Command("printf", "%s", name)
+		if got, err := exec.Command("sh", "-c", command).Output(); string(got) != name || Safe(command) != command {
+			t.Errorf("%s gave %q, %v", command, got, err)
 		}
 	}
 }

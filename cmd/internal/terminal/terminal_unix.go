@@ -2,12 +2,6 @@
 
 package terminal
 
-import (
-	"os"
-
-	"al.essio.dev/pkg/shellescape"
-)
-
-func quoteCommand(words []string) string { return shellescape.QuoteCommand(words) }
+import "os"
 
 func enableEscapes(*os.File) bool { return true }

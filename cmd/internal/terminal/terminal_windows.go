@@ -6,8 +6,6 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func quoteCommand(words []string) string { return quoteForWindows(words) }
-
 // enableEscapes is needed because a Windows console prints escape sequences as text until it is told otherwise.
 func enableEscapes(console *os.File) bool {
 	handle := windows.Handle(console.Fd())

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -75,7 +78,13 @@ func TestAWriterOnAnotherMachineIsSeenWithoutItsLock(t *testing.T) {
 			t.Errorf("beside a live writer: %v", err)
 		}
 	})
-	pulseAt(time.Now().Add(-time.Minute))
+	pulseAt(time.Now().Add(-40 * time.Second)) // as NFS may show a live writer's
+	soon, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if err := claimBriefly(soon, dir, whole); !errors.Is(err, context.DeadlineExceeded) || len(scratch.List(dir)) != 1 {
+		t.Errorf("beside a cached pulse: %v", err)
+	}
+	pulseAt(time.Now().Add(-2 * time.Minute))
 	succeed(t, claimBriefly(t.Context(), dir, whole))
 	if left := scratch.List(dir); len(left) > 0 {
 		t.Errorf("after a dead writer: %v", left)
@@ -94,4 +103,67 @@ func TestLookingForWritersNeverTurnsOneAway(t *testing.T) {
 		}
 	})
 	wantBusy(t, dir)
+}
+
+func TestOnlySiblingsWorkSideBySide(t *testing.T) {
+	dir := newRun(t)
+	claim, err := NewClaim(t.Context(), dir, Shard{1, 3})
+	succeed(t, err)
+	for shard, refused := range map[Shard]bool{{0, 3}: false, {1, 3}: true, {0, 2}: true, whole: true} {
+		for _, err := range []error{Probe(t.Context(), dir, shard), claimBriefly(t.Context(), dir, shard)} {
+			if errors.Is(err, ErrLocked) != refused || refused && !strings.Contains(err.Error(), "shard 1/3") {
+				t.Errorf("%v: got %v", shard, err)
+			}
+		}
+	}
+	succeed(t, claim.Check(), claim.Close(), claimBriefly(t.Context(), dir, whole))
+}
+
+func TestAClaimEndsWithItsFolder(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a locked file cannot be removed")
+	}
+	for name, change := range map[string]func(*Claim) error{
+		"run removed": func(c *Claim) error { return os.RemoveAll(c.Scratch.Dir) },
+		"lock replaced": func(c *Claim) error {
+			return errors.Join(os.Remove(c.lock.Path()), os.WriteFile(c.lock.Path(), nil, 0o666))
+		},
+		"taken over where the lock does not hold": func(c *Claim) error {
+			return errors.Join(c.lock.Unlock(), claimBriefly(t.Context(), c.Scratch.Dir, Shard{0, 2}))
+		},
+	} {
+		claim, err := NewClaim(t.Context(), newRun(t), whole)
+		succeed(t, err)
+		succeed(t, change(claim))
+		if err := claim.Check(); err == nil {
+			t.Errorf("%s: the claim holds", name)
+		}
+		succeed(t, claim.Close())
+	}
+}
+
+func TestCreationsTakeTurnsAndLeaveAMark(t *testing.T) {
+	dir := newRun(t)
+	wantMarks := func(wantMarked, wantEmpty bool) {
+		t.Helper()
+		if marked, empty := Marks(dir); marked != wantMarked || empty != wantEmpty {
+			t.Errorf("marked is %t, and empty %t", marked, empty)
+		}
+	}
+	wantMarks(false, true)
+	soon, cancel := context.WithTimeout(t.Context(), 4*poll)
+	defer cancel()
+	err := WhileCreating(t.Context(), dir, func() error { return WhileCreating(soon, dir, func() error { return nil }) })
+	if !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("two at once: %v", err)
+	}
+	wantMarks(true, false)
+	Unmark(dir)
+	wantMarks(false, true)
+}
+
+func TestAFileSystemWithoutLocksIsNamedAsTheCause(t *testing.T) {
+	if err := cannotLock(newLock("run", gateLock), syscall.ENOLCK); !strings.Contains(err.Error(), "needs a file system with flock") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -42,43 +42,45 @@ func Probe(ctx context.Context, dir string, shard Shard) error {
 func lockShard(ctx context.Context, dir string, shard Shard) (*flock.Flock, error) {
 	own := newLock(dir, shard.lockName())
 	return own, whileHolding(ctx, newLock(dir, gateLock), func() error {
-		others, err := shardsWithLockFiles(dir)
+		rivals, err := heldShards(dir, func(other Shard) bool { return other.Count != shard.Count })
 		if err != nil {
 			return err
+		} else if len(rivals) > 0 {
+			return lockedError(dir, rivals[0])
 		}
-		for _, other := range others {
-			if other.Count == shard.Count {
-				continue
-			}
-			probe := newLock(dir, other.lockName())
-			if err := errors.Join(take(probe, dir, other), probe.Unlock()); err != nil {
-				return err
-			}
+		taken, err := own.TryLock()
+		if err != nil {
+			return cannotLock(own, err)
+		} else if !taken {
+			return lockedError(dir, shard)
 		}
-		return take(own, dir, shard)
+		return nil
 	})
 }
 
-func shardsWithLockFiles(dir string) ([]Shard, error) {
+// heldShards returns those of the wanted shards whose locks are held.
+// It is called behind the gate, where a writer that starts meanwhile waits, rather than take a probe for a rival.
+func heldShards(dir string, wanted func(Shard) bool) (held []Shard, err error) {
 	entries, err := os.ReadDir(filepath.Join(dir, Folder))
-	var shards []Shard
 	for _, entry := range entries {
-		if shard, ok := parseShardName(entry.Name()); ok && entry.Name() == shard.lockName() {
-			shards = append(shards, shard)
+		shard, ok := parseShardName(entry.Name())
+		if !ok || entry.Name() != shard.lockName() || !wanted(shard) {
+			continue
+		}
+		probe := readLock(dir, shard.lockName())
+		free, err := probe.TryRLock()
+		if err := errors.Join(err, probe.Unlock()); err != nil {
+			return nil, cannotLock(probe, err)
+		}
+		if !free {
+			held = append(held, shard)
 		}
 	}
-	return shards, err
+	return held, err
 }
 
-func take(lock *flock.Flock, dir string, shard Shard) error {
-	taken, err := lock.TryLock()
-	if err != nil {
-		return cannotLock(lock, err)
-	}
-	if !taken {
-		return lockedError(dir, shard)
-	}
-	return nil
+func readLock(dir, name string) *flock.Flock {
+	return flock.New(filepath.Join(dir, Folder, name), flock.SetFlag(os.O_RDONLY))
 }
 
 func lockedError(dir string, holder Shard) error {
@@ -89,8 +91,12 @@ func lockedError(dir string, holder Shard) error {
 }
 
 // Busy returns the shards that are being written, on any machine. It needs no right to write, and changes nothing.
-func Busy(ctx context.Context, dir string) ([]Shard, error) {
-	busy, err := lockedShards(ctx, dir)
+func Busy(ctx context.Context, dir string) (busy []Shard, err error) {
+	gate := readLock(dir, gateLock)
+	if _, err = gate.TryRLockContext(ctx, poll); err == nil {
+		busy, err = heldShards(dir, func(Shard) bool { return true })
+		err = errors.Join(err, gate.Unlock())
+	}
 	if errors.Is(err, fs.ErrNotExist) { // a copy may have no locks
 		err = nil
 	}
@@ -101,28 +107,4 @@ func Busy(ctx context.Context, dir string) ([]Shard, error) {
 		}
 	}
 	return busy, err
-}
-
-// lockedShards probes behind the gate, where a writer that starts meanwhile waits, rather than take a probe for a rival.
-func lockedShards(ctx context.Context, dir string) (locked []Shard, err error) {
-	readLock := func(name string) *flock.Flock {
-		return flock.New(filepath.Join(dir, Folder, name), flock.SetFlag(os.O_RDONLY))
-	}
-	gate := readLock(gateLock)
-	if _, err := gate.TryRLockContext(ctx, poll); err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, gate.Unlock()) }()
-	shards, err := shardsWithLockFiles(dir)
-	for _, shard := range shards {
-		probe := readLock(shard.lockName())
-		free, err := probe.TryRLock()
-		if err := errors.Join(err, probe.Unlock()); err != nil {
-			return nil, err
-		}
-		if !free {
-			locked = append(locked, shard)
-		}
-	}
-	return locked, err
 }

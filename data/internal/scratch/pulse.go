@@ -18,6 +18,7 @@ import (
 const (
 	pulseInterval = 2 * time.Second
 	pulsePatience = 15 * time.Second
+	cachedFor     = time.Minute // the longest that NFS, by default, answers from its cache
 	pulsePoll     = 100 * time.Millisecond
 )
 
@@ -74,23 +75,34 @@ func parseName(folder fs.DirEntry) (job, host string, ok bool) {
 	return fields[0], fields[1], true
 }
 
+// lastPulse opens the folder, for which NFS asks the server, unless it is mounted with nocto. For a stat it would not.
 func (e Entry) lastPulse() time.Time {
-	info, err := os.Stat(e.Path)
+	folder, err := os.Open(e.Path)
+	if err != nil {
+		return time.Time{}
+	}
+	defer func() { _ = folder.Close() }() // it was only looked at
+	info, err := folder.Stat()
 	if err != nil {
 		return time.Time{}
 	}
 	return info.ModTime()
 }
 
-// SeemsAlive reports a recent pulse from another machine. On this one, the locks tell.
-func (e Entry) SeemsAlive() bool {
-	return e.remote && time.Since(e.lastPulse()).Abs() < pulsePatience
+func (e Entry) pulsedWithin(limit time.Duration) bool {
+	return e.remote && time.Since(e.lastPulse()).Abs() < limit
 }
+
+// SeemsAlive reports a recent pulse from another machine. On this one, the locks tell.
+func (e Entry) SeemsAlive() bool { return e.pulsedWithin(pulsePatience) }
+
+// MayBeAlive is SeemsAlive for a caller that would remove the folder: it allows for a pulse that came from a cache.
+func (e Entry) MayBeAlive() bool { return e.pulsedWithin(cachedFor + pulsePatience) }
 
 // IsAlive waits to tell a process on another machine from one that was killed a moment ago.
 func (e Entry) IsAlive(ctx context.Context) (bool, error) {
 	first := e.lastPulse()
-	for e.SeemsAlive() {
+	for e.MayBeAlive() {
 		select {
 		case <-ctx.Done():
 			return false, ctx.Err()

@@ -102,7 +102,7 @@ func (c *creation) attempt(ctx context.Context) error {
 	if err := checkFolder(c.dir); err != nil {
 		return err
 	}
-	madeFolders := missingFolders(c.dir)
+	madeFolders := disk.Missing(c.dir)
 	if err := os.MkdirAll(filepath.Join(c.dir, lock.Folder), 0o777); err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (c *creation) attempt(ctx context.Context) error {
 
 func (c *creation) clearKilledCreations() {
 	for _, other := range scratch.List(c.dir) {
-		if other.Job == creationJob && other.Path != c.scratch.Path && !other.SeemsAlive() {
+		if other.Job == creationJob && other.Path != c.scratch.Path && !other.MayBeAlive() {
 			_ = c.scratch.Remove(other.Path) // it may be another user's
 		}
 	}
@@ -208,9 +208,8 @@ func (c *creation) placeFirstPart(manifest *storedManifest) error {
 	if err := os.Mkdir(staged, 0o777); err != nil {
 		return err
 	}
-	run := &Run{identity: manifest.identity()}
 	err := c.scratch.Replace(filepath.Join(staged, first.fileName()), func(file io.Writer) error {
-		return columnar.WriteFile(file, fieldsOf(manifest.Puzzle), nil, run.label(first))
+		return columnar.WriteFile(file, fieldsOf(manifest.Puzzle), nil, newRun(c.dir, manifest).label(first))
 	})
 	if err != nil {
 		return err

@@ -215,7 +215,7 @@ func TestAnyPartsOfALayoutGetSpansThatFit(t *testing.T) {
 			}
 		}
 		resized := span{original[0].First, original[0].End, 5}
-		if !resized.resizeFor(kept[:countBefore(kept, resized.End)]) {
+		if !resized.resizeFor(slices.DeleteFunc(kept, func(part Part) bool { return part.First >= resized.End })) {
 			t.Fatalf("found no size for %v", kept)
 		}
 	})

@@ -94,18 +94,6 @@ func strayFile(dir, name string) error {
 		"if the manifest did, remove that and give the run's latest boardmill run command again", path, manifestFile)
 }
 
-// missingFolders lists dir and its parents, deepest first, as far as they do not exist.
-func missingFolders(dir string) []string {
-	var missing []string
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		missing = append(missing, dir)
-	}
-	return missing
-}
-
 // removeIfUnused takes back the lock and the folders of a creation that failed before it placed anything.
 // It does its best: the next attempt accepts what stays behind.
 func removeIfUnused(dir string, madeFolders []string) {

@@ -36,6 +36,7 @@ type Invocation struct {
 	Updated   time.Time  `json:"updated"`   // its last sign of life
 	Ended     *time.Time `json:"ended"`     // nil while it runs, and for ever if it is killed
 	Finished  bool       `json:"finished"`  // it left nothing to do
+	Round     int        `json:"round"`     // the latest that it has begun, from 1; 0 if that is not known
 	Attempted int64      `json:"attempted"` // the attempts at boards that it has ended
 
 	Activity *Activity `json:"activity,omitempty"` // only while it runs

@@ -28,13 +28,13 @@ func openImportedFile(dir string, puzzle solver.Puzzle, span span) (*columnar.Fi
 	path := importedPath(dir, span.First)
 	content, err := readAll(path, nil)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, &DamageError{path, errLacksBoards}
+		return nil, nil, &DamageError{Path: path, Cause: errLacksBoards}
 	} else if err != nil {
 		return nil, nil, err
 	}
 	file, err := columnar.Open(content, fieldsOf(puzzle), importedLabel(span))
 	if err != nil {
-		return nil, nil, &DamageError{path, err}
+		return nil, nil, &DamageError{Path: path, Cause: err}
 	}
 	return file, content, nil
 }
@@ -99,7 +99,7 @@ func (r *Run) ImportedBoards(part Part) (stretches []*ImportedBoards, err error)
 }
 
 func (r *Run) damagedCopy(span span, cause error) error {
-	return &DamageError{importedPath(r.Dir, span.First), cause}
+	return &DamageError{Path: importedPath(r.Dir, span.First), Cause: cause}
 }
 
 // decode lends a decoder that has read one column of the boards' group.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/boardmill/boardmill/data/internal/disk"
@@ -36,6 +35,9 @@ func (m Merge) Into(ctx context.Context, out string) (err error) {
 	staged.Last = manifestFile
 	defer func() { err = staged.Close(err) }()
 	if err := m.build(ctx, staged.Content()); err != nil {
+		return err
+	}
+	if err := disk.SyncTree(staged.Content()); err != nil {
 		return err
 	}
 	if err := staged.Publish(); err != nil {
@@ -69,23 +71,15 @@ func (m Merge) check(out string) error {
 }
 
 // build fills an empty folder. The run with the most boards gives the manifest, as only its spans have room for all.
-func (m Merge) build(ctx context.Context, dir string) (err error) {
+func (m Merge) build(ctx context.Context, dir string) error {
 	largest := slices.MaxFunc(m.Runs, func(a, b *Run) int { return cmp.Compare(a.Manifest.N, b.Manifest.N) })
 	manifest, err := readManifest(largest.Dir)
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(dir, manifestFile)
-	if err := disk.Replace(path, path+".tmp", manifest.write); err != nil {
-		return err
-	}
-	w, err := OpenWriter(ctx, dir, Shard{})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, w.Close()) }()
-	first, _ := w.PartOf(0)
-	if err := w.Commit(first, nil); err != nil { // as in a new run, for readers that refuse an empty folder
+	w := &Writer{Run: newRun(dir, manifest)}
+	first, _ := w.PartOf(0) // as in a new run, for readers that refuse an empty folder
+	if err := errors.Join(w.replaceFile(manifestFile, manifest.write), w.Commit(first, nil)); err != nil {
 		return err
 	}
 	steps := []func(context.Context, *Writer) error{m.copyImported, m.mergeParts, m.mergeSaved, m.mergeRetries, m.mergeHistory}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 
 	"github.com/boardmill/boardmill/data/internal/columnar"
 	"github.com/boardmill/boardmill/data/internal/lock"
@@ -37,20 +38,13 @@ func (c *creation) adoptParts(ctx context.Context, manifest *storedManifest) err
 	// These spans are also the files of the imported copy, so only the size of their parts is free.
 	for i := range manifest.Spans {
 		span := &manifest.Spans[i]
-		inside := countBefore(parts, span.End)
+		inside := sort.Search(len(parts), func(i int) bool { return parts[i].First >= span.End })
 		if !span.resizeFor(parts[:inside]) {
 			return fmt.Errorf("%s has no %s, and its parts from id %d on do not fit together", c.dir, manifestFile, span.First)
 		}
 		parts = parts[inside:]
 	}
 	return nil
-}
-
-func countBefore(parts []Part, id int64) (count int) {
-	for count < len(parts) && parts[count].First < id {
-		count++
-	}
-	return count
 }
 
 // labelledParts returns, in order, the ranges of the folder's parts from an id on. They must be of the manifest's run.
@@ -76,7 +70,8 @@ func (c *creation) labelledParts(manifest *storedManifest, from int64) (parts []
 		case label.identity != identity || label.part.First != first:
 			foreign = append(foreign, path)
 		case len(parts) > 0 && parts[len(parts)-1].End > first:
-			return nil, fmt.Errorf("%s overlaps the part before it, so they come from two copies of the run; put it back, and merge the copies", path)
+			return nil, fmt.Errorf("%s overlaps the part before it, so they come from two copies of the run; "+
+				"put it back, and merge the copies", path)
 		default:
 			parts = append(parts, label.part)
 			c.foundRows = c.foundRows || label.hasRows
@@ -112,7 +107,8 @@ func readLabel(path string) (label partLabel, err error) {
 		err = fmt.Errorf("its label is %q", text)
 	}
 	if err != nil {
-		return label, fmt.Errorf("%w; move it out of the folder, and its boards will be solved again", &DamageError{path, err})
+		damage := &DamageError{Path: path, Cause: err}
+		return label, fmt.Errorf("%w; move it out of the folder, and its boards will be solved again", damage)
 	}
 	label.hasRows = rows > 0
 	return label, nil

@@ -41,6 +41,7 @@ type Run struct {
 type DamageError struct {
 	Path  string
 	Cause error
+	Run   string // the run's folder, if the file is a part that a retry would rebuild
 }
 
 func (e *DamageError) Error() string { return fmt.Sprintf("%s is damaged: %v", e.Path, e.Cause) }
@@ -70,7 +71,7 @@ func Open(dir string) (*Run, error) {
 	case listErr != nil && !errors.Is(listErr, fs.ErrNotExist):
 		return nil, listErr
 	}
-	run := &Run{Dir: dir, Manifest: manifest.Manifest, spans: manifest.Spans, identity: manifest.identity()}
+	run := newRun(dir, manifest)
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), ".") || litter.Is(entry.Name()) {
 			continue
@@ -84,6 +85,10 @@ func Open(dir string) (*Run, error) {
 	}
 	run.parts = slices.Compact(run.parts) // a listing can show a file twice while it is replaced
 	return run, nil
+}
+
+func newRun(dir string, manifest *storedManifest) *Run {
+	return &Run{Dir: dir, Manifest: manifest.Manifest, spans: manifest.Spans, identity: manifest.identity()}
 }
 
 // typedFlags returns, by flag, its value in each setting.
@@ -124,6 +129,7 @@ func (r *Run) label(part Part) string {
 // their Facings are valid only during the call. A part without a file has no rows; a bad one gives a *DamageError.
 func (r *Run) Read(part Part, detail Detail, visit func([]Row) error) error {
 	path := r.Path(part)
+	damaged := func(cause error) error { return &DamageError{Path: path, Cause: cause, Run: r.Dir} }
 	d, _ := r.decoders.Get().(*decoder)
 	if d == nil {
 		d = newDecoder(&r.Manifest)
@@ -138,21 +144,21 @@ func (r *Run) Read(part Part, detail Detail, visit func([]Row) error) error {
 	}
 	file, err := columnar.Open(d.content, fieldsOf(r.Manifest.Puzzle), r.label(part))
 	if err != nil {
-		return &DamageError{path, err}
+		return damaged(err)
 	}
 	ids := part // that the next rows may have
 	for group := range file.Groups() {
 		if err := d.load(file, group); err != nil {
-			return &DamageError{path, err}
+			return damaged(err)
 		}
 		for first := 0; first < file.Rows(group); first += cachedRows {
 			rows, err := d.decode(first, min(first+cachedRows, file.Rows(group)), ids)
 			if err != nil {
-				return &DamageError{path, err}
+				return damaged(err)
 			}
 			for i := range rows {
 				if rows[i].Status == 0 {
-					return &DamageError{path, fmt.Errorf("id %d has no status", rows[i].ID)}
+					return damaged(fmt.Errorf("id %d has no status", rows[i].ID))
 				}
 			}
 			ids.First = rows[len(rows)-1].ID + 1

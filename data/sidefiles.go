@@ -25,9 +25,11 @@ func (r *Run) listNumbered(folder, nameFormat string) (ids []int64, err error) {
 	return ids, err
 }
 
+// listOptional finds nothing where the folder is missing, or a file of the user's has its name.
 func (r *Run) listOptional(folder string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(filepath.Join(r.Dir, folder))
-	if errors.Is(err, fs.ErrNotExist) {
+	path := filepath.Join(r.Dir, folder)
+	entries, err := os.ReadDir(path)
+	if errors.Is(err, fs.ErrNotExist) || isNoFolder(path) {
 		return nil, nil
 	}
 	return entries, err

@@ -24,7 +24,7 @@ var ErrLocked = lock.ErrLocked
 type Writer struct {
 	*Run
 	shard Shard
-	claim *lock.Claim
+	claim *lock.Claim // nil for the draft of a merged run, which no other process sees
 }
 
 func (s Shard) checked() (Shard, error) {
@@ -96,15 +96,17 @@ func (w *Writer) Commit(part Part, blocks []*Block) error {
 // replaceFile durably writes a file of the run, named "FILE" or "FOLDER/FILE", as Commit does a part.
 // Different files may be written at once.
 func (w *Writer) replaceFile(name string, write func(io.Writer) error) error {
+	path := filepath.Join(w.Dir, name)
+	if w.claim == nil {
+		return disk.Draft(path, write)
+	}
 	if err := w.Check(); err != nil {
 		return err
 	}
-	path := filepath.Join(w.Dir, name)
-	err := disk.MakeFolder(filepath.Dir(path))
-	if err == nil {
-		err = w.claim.Scratch.Replace(path, write)
+	if err := disk.MakeFolder(filepath.Dir(path)); err != nil {
+		return cmp.Or(w.Check(), err)
 	}
-	if err != nil {
+	if err := w.claim.Scratch.Replace(path, write); err != nil {
 		return cmp.Or(w.Check(), fmt.Errorf("cannot write %s: %w", path, err))
 	}
 	return nil

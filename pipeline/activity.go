@@ -95,9 +95,10 @@ func (j *job) startRecord() (end func(finished bool) error) {
 			record.Updated = time.Now()
 			if p := j.current.Load(); p != nil {
 				record.Activity = new(p.activity())
+				record.Round = record.Activity.Round
 				record.Attempted = p.attemptedBefore + record.Activity.Done
 			}
-			_ = j.writer.Record(record) // a lost sign of life must not stop the work
+			_ = doWithout(j.writer.Record(record), j.config.Note) // a lost sign of life must not stop the work
 			select {
 			case <-stop:
 				return
@@ -110,7 +111,7 @@ func (j *job) startRecord() (end func(finished bool) error) {
 		recorder.Wait()
 		record.Updated = time.Now()
 		record.Ended, record.Finished = &record.Updated, finished
-		record.Attempted = j.summary.Attempted
+		record.Round, record.Attempted = j.summary.Round, j.summary.Attempted
 		record.Activity = nil
 		return j.writer.Record(record)
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/boardmill/boardmill/data"
@@ -112,10 +113,16 @@ func (s Solving) or(timeout time.Duration, memory int64) Solving {
 	return Solving{cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), cmp.Or(s.Timeout, timeout), cmp.Or(s.Memory, memory)}
 }
 
-// notes returns a function that may be called, even if note is nil.
+// notes returns a function that any goroutine may call, even if note is nil. It passes each text on once.
 func notes(note func(string)) func(string) {
-	if note == nil {
-		return func(string) {}
+	var mu sync.Mutex
+	given := map[string]bool{}
+	return func(text string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if note != nil && !given[text] {
+			given[text] = true
+			note(text)
+		}
 	}
-	return note
 }

@@ -29,7 +29,7 @@ func (j *job) newPass(ctx context.Context, round round) (p *pass, err error) {
 	p = &pass{job: j, round: round, attemptedBefore: j.summary.Attempted}
 	p.sink = newSink(p.commitAfterSaves, j.config.Workers)
 	p.scheduler.fresh = make(chan *block, j.config.Workers) // so that no worker waits for the source to get a CPU
-	if p.saver, err = newSaver(j.writer, p.sink.writers, j.config.Shard, j.noteOnce); err != nil {
+	if p.saver, err = newSaver(j.writer, p.sink.writers, j.config.Shard, j.config.Note); err != nil {
 		return nil, err
 	}
 	if err := p.takeSurvey(ctx); err != nil {

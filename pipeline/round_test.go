@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/boardmill/boardmill/data"
@@ -261,6 +262,22 @@ func TestTheTimeRunsOutWithAWholeSummary(t *testing.T) {
 	if err != nil || running || len(history) != 2 || !history[0].Finished || history[1].Finished || history[1].Ended == nil {
 		t.Fatalf("%+v, %t, %v", history, running, err)
 	}
+}
+
+func TestAStopJustAsTheTimeRunsOutIsAStop(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		config := oneWorker(t, 1, NoTimeout)
+		config.For = time.Second
+		ctx, stop := context.WithCancel(t.Context())
+		summary, err := runWith(ctx, config, func(ctx context.Context, _ *data.Row) error {
+			<-ctx.Done()
+			stop()
+			return ctx.Err()
+		})
+		if !errors.Is(err, context.Canceled) || summary.OutOfTime {
+			t.Fatalf("%+v, %v", summary, err)
+		}
+	})
 }
 
 func TestAFullShareOfDiskSavesNoMoreTimeouts(t *testing.T) {

@@ -3,8 +3,9 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"sync"
+	"fmt"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/boardmill/boardmill/data"
@@ -35,10 +36,12 @@ type job struct {
 	interval time.Duration // between checkpoints
 
 	current atomic.Pointer[pass] // for the history, which looks on from its own goroutine
-	noted   sync.Map             // the notes that are given only once
 	summary Summary
 	stages  Stages
 }
+
+// slowToOpen is long enough to see the pulse of a writer on another machine.
+const slowToOpen = 5 * time.Second
 
 func openJob(ctx context.Context, config Config) (*job, error) {
 	config.Note = notes(config.Note)
@@ -50,6 +53,10 @@ func openJob(ctx context.Context, config Config) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
+	slow := time.AfterFunc(slowToOpen, func() {
+		config.Note("Still opening the run: after a kill on another machine, that takes up to 75 s")
+	})
+	defer slow.Stop()
 	if j.writer, err = data.OpenWriter(ctx, config.Dir, config.Shard); err != nil {
 		return nil, err
 	}
@@ -69,10 +76,13 @@ func openJob(ctx context.Context, config Config) (*job, error) {
 	return j, nil
 }
 
-func (j *job) noteOnce(text string) {
-	if _, given := j.noted.LoadOrStore(text, true); !given {
-		j.config.Note(text)
+// doWithout turns the error of a folder beside the rows into a note, if a file of the user's has the folder's name.
+func doWithout(err error, note func(string)) error {
+	if !errors.Is(err, syscall.ENOTDIR) {
+		return err
 	}
+	note(fmt.Sprintf("Warning: %v; until that file is moved, the run does without the folder", err))
+	return nil
 }
 
 func (j *job) run(ctx context.Context) (Summary, error) {
@@ -86,7 +96,7 @@ func (j *job) run(ctx context.Context) (Summary, error) {
 	if j.config.Stages != nil {
 		*j.config.Stages = j.stages
 	}
-	return j.summary, worse(err, endRecord(finished))
+	return j.summary, worse(err, doWithout(endRecord(finished), j.config.Note))
 }
 
 // surveyGrace is how long after Config.For the reading of stored rows may go on, so that all but a huge run get their summary.
@@ -103,9 +113,9 @@ func (j *job) runRounds(ctx context.Context) error {
 			err = p.run(solving)
 			j.account(p)
 		}
-		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-			j.summary.OutOfTime = true
-			return nil
+		if isStop(err) { // where both have come, the caller's stop outranks the end of For
+			j.summary.OutOfTime = ctx.Err() == nil
+			return ctx.Err()
 		}
 		if err != nil || j.summary.Timeout == 0 {
 			return err

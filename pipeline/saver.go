@@ -57,7 +57,7 @@ func (s *saver) start() (stop func() error) {
 	for _, queue := range s.queues {
 		writers.Go(func() {
 			for write := range queue {
-				err := write()
+				err := doWithout(write(), s.note)
 				s.mu.Lock()
 				s.err = worse(s.err, err)
 				s.mu.Unlock()
@@ -97,8 +97,13 @@ func (s *saver) save(row *data.Row, state []byte, oldSize int64) int64 {
 	reached.Facings = bytes.Clone(row.Facings) // the search goes on
 	size := max(int64(len(row.Facings)+len(state)), leastFileBytes)
 	s.room.Add(oldSize - size)
-	s.saves.Add(1)
-	s.enqueue(row.ID, func() error { return s.writer.SaveSearch(&reached, state) })
+	s.enqueue(row.ID, func() error {
+		err := s.writer.SaveSearch(&reached, state)
+		if err == nil {
+			s.saves.Add(1)
+		}
+		return err
+	})
 	return size
 }
 

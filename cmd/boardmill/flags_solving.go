@@ -92,6 +92,14 @@ func parseRounds(text string) (timeouts []time.Duration, err error) {
 	return timeouts, nil
 }
 
+// roundsText spells timeouts as a person types them: 10m, and not 10m0s.
+func roundsText(timeouts ...time.Duration) (text string) {
+	for _, timeout := range timeouts {
+		text += "," + timeout.String()
+	}
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m", "µ", "u").Replace(strings.TrimPrefix(text, ","))
+}
+
 func parseBudget(text string) (time.Duration, error) {
 	budget, err := parseTimeout(text)
 	if err != nil || budget == pipeline.NoTimeout {
@@ -103,10 +111,20 @@ func parseBudget(text string) (time.Duration, error) {
 func parseMemory(text string) (int64, error) {
 	bytes, err := humanize.ParseBytes(text)
 	// A small bare number is far more likely to mean megabytes, as it does to Slurm, than bytes.
-	if err != nil || bytes < 1 || bytes > 1<<60 || bytes < 1<<20 && strings.Trim(text, "0123456789.") == "" {
+	lacksUnit := bytes < mebibyte && strings.Trim(text, "0123456789.") == ""
+	if err != nil || bytes < 1 || bytes > 1<<60 || lacksUnit {
 		return 0, errors.New("a size with a unit, such as 512MiB or 4GB")
 	}
 	return int64(bytes), nil
+}
+
+const mebibyte = 1 << 20
+
+func memoryText(bytes int64) string {
+	if bytes%mebibyte == 0 {
+		return fmt.Sprintf("%dMiB", bytes/mebibyte)
+	}
+	return fmt.Sprintf("%dB", bytes)
 }
 
 func parseShard(text string) (data.Shard, error) {

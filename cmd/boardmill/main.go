@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -104,9 +103,8 @@ func (a *app) execute(ctx context.Context, args []string) int {
 
 // withRemedy adds the command that mends a damaged part.
 func withRemedy(err error) string {
-	var damage *data.DamageError
-	if errors.As(err, &damage) && filepath.Base(filepath.Dir(damage.Path)) == "results.parquet" {
-		return fmt.Sprintf("%v; to rebuild it: %s", err, commandLine("resume", pathArgument(filepath.Dir(filepath.Dir(damage.Path))), "--retry"))
+	if damage := new(data.DamageError); errors.As(err, &damage) && damage.Run != "" {
+		return fmt.Sprintf("%v; to rebuild it: %s", err, resumeLine(damage.Run, "--retry"))
 	}
 	return err.Error()
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/stats"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 )
 
@@ -73,8 +72,7 @@ func (a *app) describeMerged(ctx context.Context, out string) error {
 		return err
 	}
 	all := stats.Pool(summary.Groups...)
-	_, err = fmt.Fprintf(a.stdout, "%s: %s, %s solved, %s timeout, %s failed\n", terminal.Safe(out), terminal.Counted(all.Boards, "board"),
-		humanize.Comma(all.Solved), humanize.Comma(all.Timeout), humanize.Comma(all.Failed))
+	_, err = fmt.Fprint(a.stdout, countsLine(out, all.Solved, all.Timeout, all.Failed))
 	if !summary.Finished() {
 		a.note(unfinished(run, summary.Planned-summary.Boards))
 	}

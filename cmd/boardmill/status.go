@@ -31,6 +31,9 @@ a few seconds old.`,
 			if err != nil {
 				return err
 			}
+			if found.IsStopped() {
+				found.ToGoOn = new(resumeLine(args[0], flagsOf(found.CutShort(), &run.Manifest)...))
+			}
 			if asJSON {
 				return json.NewEncoder(a.stdout).Encode(found)
 			}
@@ -39,4 +42,18 @@ a few seconds old.`,
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object, with every board in progress and the whole history")
 	return cmd
+}
+
+// flagsOf returns the flags of resume that go on with an invocation, which may be nil.
+func flagsOf(v *data.Invocation, manifest *data.Manifest) (flags []string) {
+	if v == nil {
+		return nil
+	}
+	if v.Retry {
+		flags = append(flags, "--retry")
+	}
+	if v.Memory != manifest.Memory {
+		flags = append(flags, "--memory", memoryText(v.Memory))
+	}
+	return append(flags, "--timeout", roundsText(v.Timeouts...))
 }

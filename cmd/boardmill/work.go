@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -38,7 +39,7 @@ func (a *app) work(cmd *cobra.Command, config pipeline.Config) (pipeline.Summary
 	if err != nil {
 		return summary, err
 	}
-	return summary, a.printSummary(&closing{cmd, config, &run.Manifest, summary, elapsed})
+	return summary, a.printSummary(&closing{cmd, config, run, summary, elapsed})
 }
 
 // sayStopped speaks even under --quiet: the run did not finish.
@@ -73,11 +74,15 @@ func standing(config pipeline.Config, summary pipeline.Summary) string {
 
 // goOnCommand returns the resume command that does what is left of this one.
 func goOnCommand(cmd *cobra.Command, config pipeline.Config) string {
-	words := []string{"resume", pathArgument(config.Dir)}
+	flags := flagsAsTyped(cmd, "workers", "timeout", "memory", "for", "shard")
 	if config.Retry {
-		words = append(words, "--retry")
+		flags = slices.Insert(flags, 0, "--retry")
 	}
-	return commandLine(append(words, flagsAsTyped(cmd, "workers", "timeout", "memory", "for", "shard")...)...)
+	return resumeLine(config.Dir, flags...)
+}
+
+func resumeLine(dir string, flags ...string) string {
+	return commandLine(append([]string{"resume", pathArgument(dir)}, flags...)...)
 }
 
 // flagsAsTyped returns those of the named flags that were given, with their values.

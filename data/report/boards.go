@@ -54,7 +54,7 @@ func (s *study) exhibit(ctx context.Context, r record, title string) (exhibit, e
 	board := row.Grid()
 	if fault := board.Check(s.name); fault != nil {
 		part, _ := run.PartOf(row.ID)
-		return exhibit{}, &data.DamageError{Path: run.Path(part), Cause: fault}
+		return exhibit{}, &data.DamageError{Path: run.Path(part), Cause: fault, Run: run.Dir}
 	}
 	e := exhibit{record: r, title: title, caption: s.resultOf(row), isStrip: board.Width > max(16, 3*board.Height)}
 	if max(board.Height, board.Width) > picture.MaxSide {

@@ -14,7 +14,7 @@ import (
 // fewBoards is how many may be left for their bounds to say more than the rate does.
 const fewBoards = 4
 
-// phrase is a piece of the line. Where room is short, those of least worth go first.
+// phrase is a few words of the line. Where room is short, those of least worth go first.
 type phrase struct {
 	text  string
 	worth int
@@ -48,7 +48,7 @@ func phrasesOf(a *data.Activity) (phrases []phrase) {
 	if a.Done == 0 || a.Elapsed <= 0 {
 		add(worthTime, "%v so far", a.Elapsed.Round(time.Second))
 	} else {
-		add(worthRate, "%s", Rate(a.Done, a.Elapsed))
+		add(worthRate, "%s", Rate(float64(a.Done)/a.Elapsed.Seconds()))
 		add(worthTime, "ETA %v", Seconds(a.Elapsed.Seconds()*float64(left)/float64(a.Done)))
 	}
 	worth := worthFirstBounds
@@ -83,13 +83,8 @@ func Seconds(seconds float64) time.Duration {
 	return time.Duration(min(century, seconds) * float64(time.Second)).Round(time.Second)
 }
 
-// Rate words a speed, such as "1.25M boards/s" or "40 boards/min".
-func Rate(boards int64, elapsed time.Duration) string {
-	return PerSecond(float64(boards) / elapsed.Seconds())
-}
-
-// PerSecond is Rate for so many boards a second.
-func PerSecond(rate float64) string {
+// Rate words so many boards a second, such as "1.25M boards/s" or "40 boards/min".
+func Rate(rate float64) string {
 	switch {
 	case rate >= 999_500:
 		return fmt.Sprintf("%.2fM boards/s", rate/1e6)

@@ -27,6 +27,7 @@ func (s *Status) Print(w io.Writer, dir string) error {
 	fmt.Fprintf(&text, "%s: %s\n", terminal.Safe(dir), s.state())
 	fmt.Fprintf(&text, "%s planned: %s solved, %s timeout, %s failed, %s with no row yet\n", humanize.Comma(s.Planned),
 		humanize.Comma(s.Solved), humanize.Comma(s.Timeout), humanize.Comma(s.Failed), humanize.Comma(s.withoutRow()))
+	s.writeStop(&text)
 	s.writePace(&text)
 	s.writeBoards(&text)
 	s.writeHistory(&text)
@@ -34,61 +35,66 @@ func (s *Status) Print(w io.Writer, dir string) error {
 	return err
 }
 
-func (s *Status) withoutRow() int64 { return s.Planned - s.Solved - s.Timeout - s.Failed }
-
 func (s *Status) state() string {
-	switch processes := len(s.activities()); {
-	case processes > 1:
-		return fmt.Sprintf("running, in %d processes", processes)
+	switch {
+	case len(s.working) > 1:
+		return fmt.Sprintf("running, in %d processes", len(s.working))
 	case s.Running:
 		return "running"
+	case s.IsStopped():
+		return "not running, and unfinished"
 	case s.Solved == s.Planned:
 		return "finished"
-	case s.withoutRow() > 0 || len(s.InProgress) > 0 || s.wasCutShort():
-		return "not running, and unfinished"
 	}
 	return "finished, with unsolved boards"
 }
 
-// wasCutShort reports whether the latest invocation, or the latest of a sibling shard, left rounds or a retry undone.
-func (s *Status) wasCutShort() bool {
-	seen := map[int]bool{}
-	for _, invocation := range slices.Backward(s.History) {
-		if invocation.ShardCount != s.History[len(s.History)-1].ShardCount {
-			break
-		}
-		if !seen[invocation.ShardIndex] && !invocation.Finished {
-			return true
-		}
-		seen[invocation.ShardIndex] = true
+func (s *Status) writeStop(text *bytes.Buffer) {
+	if s.ToGoOn == nil {
+		return
 	}
-	return false
+	if v := s.CutShort(); v != nil && v.Round > 0 && len(v.Timeouts) > 1 {
+		fmt.Fprintf(text, "Stopped in round %d of %d. ", v.Round, len(v.Timeouts))
+	}
+	fmt.Fprintf(text, "To go on: %s\n", *s.ToGoOn)
 }
 
 func (s *Status) writePace(text *bytes.Buffer) {
 	var done, total int64
 	var rounds []int
-	allRounds := 0
-	for _, activity := range s.activities() {
-		done += activity.Done
-		total += activity.Total
-		rounds = append(rounds, activity.Round)
-		allRounds = max(allRounds, activity.Rounds)
+	makesRows := true // each board that is done has a row that it had not before
+	for _, v := range s.working {
+		done += v.Activity.Done
+		total += v.Activity.Total
+		rounds = append(rounds, v.Activity.Round)
+		makesRows = makesRows && !v.Retry && v.Activity.Round == 1
 	}
 	if total == 0 {
 		return
 	}
+	shards, allRounds := s.working[0].ShardCount, s.working[0].Activity.Rounds
 	switch first, last := slices.Min(rounds), slices.Max(rounds); {
-	case allRounds == 1:
-		text.WriteString("Now")
-	case first == last:
+	case first < last:
+		fmt.Fprintf(text, "Rounds %d to %d of %d", first, last, max(last, allRounds))
+	case allRounds > 1:
 		fmt.Fprintf(text, "Round %d of %d", first, allRounds)
 	default:
-		fmt.Fprintf(text, "Rounds %d to %d of %d", first, last, allRounds)
+		text.WriteString("Now")
 	}
-	fmt.Fprintf(text, ": %s of %s done", humanize.Comma(done), humanize.Comma(total))
+	stored := total - s.withoutRow() // of those that are done; the records may be behind the rows, or ahead
+	if len(s.working) < shards {
+		fmt.Fprintf(text, ", in %d of %d shards", len(s.working), shards)
+		stored = min(done, s.Planned-s.withoutRow())
+	}
+	if !makesRows {
+		stored = done
+	}
+	fmt.Fprintf(text, ": %s of %s done", humanize.Comma(max(done, stored)), humanize.Comma(total))
+	if stored < done {
+		fmt.Fprintf(text, " (%s not stored yet)", humanize.Comma(done-stored))
+	}
 	if s.BoardsPerSecond != nil {
-		fmt.Fprintf(text, ", at %s, about %v left", progress.PerSecond(*s.BoardsPerSecond), progress.Seconds(*s.SecondsLeft))
+		fmt.Fprintf(text, ", at %s, about %v left", progress.Rate(*s.BoardsPerSecond), progress.Seconds(*s.SecondsLeft))
 	}
 	text.WriteByte('\n')
 }

@@ -4,9 +4,9 @@ package status
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/boardmill/boardmill/data"
 )
@@ -23,8 +23,11 @@ type Status struct {
 	BoardsPerSecond *float64 `json:"boards_per_second"`
 	SecondsLeft     *float64 `json:"seconds_left"`
 
-	InProgress []data.BoardInProgress `json:"in_progress"` // by id, with the saved boards of stopped processes
+	InProgress []data.BoardInProgress `json:"in_progress"` // by id; if no process is running, those saved in mid-attempt
 	History    []data.Invocation      `json:"history"`
+	ToGoOn     *string                `json:"to_go_on"` // for the caller to set if IsStopped
+
+	working []data.Invocation // those with an Activity
 }
 
 // Read reads the rows last, so that a board that ends meanwhile is counted, and not also listed as in progress.
@@ -33,86 +36,87 @@ func Read(ctx context.Context, run *data.Run) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved, err := run.SavedBoards()
-	if err != nil {
-		return nil, err
-	}
 	s := &Status{Running: running, Planned: run.Manifest.Planned(), History: append([]data.Invocation{}, history...)}
-	begun := s.begunBoards(saved)
-	ended, err := s.countRows(ctx, run, begun)
-	for _, id := range ended {
-		delete(begun, id)
+	s.working = slices.DeleteFunc(history, func(v data.Invocation) bool { return v.Activity == nil })
+	s.InProgress = []data.BoardInProgress{}
+	for _, v := range s.working {
+		s.InProgress = append(s.InProgress, v.Activity.InProgress...)
 	}
-	s.InProgress = slices.AppendSeq([]data.BoardInProgress{}, maps.Values(begun))
+	if !running { // or a board may have ended, and its row be on the way
+		saved, err := run.SavedBoards()
+		if err != nil {
+			return nil, err
+		}
+		s.InProgress = append(s.InProgress, saved...)
+	}
 	slices.SortFunc(s.InProgress, func(a, b data.BoardInProgress) int { return cmp.Compare(a.ID, b.ID) })
 	s.estimate()
-	return s, err
+	return s, s.countRows(ctx, run)
 }
 
-// activities returns what each running process is doing.
-func (s *Status) activities() (activities []*data.Activity) {
-	for _, invocation := range s.History {
-		if invocation.Activity != nil {
-			activities = append(activities, invocation.Activity)
-		}
-	}
-	return activities
-}
-
-// begunBoards returns the latest that is known of each board that is saved or being worked on, by id.
-func (s *Status) begunBoards(saved []data.BoardInProgress) map[int64]data.BoardInProgress {
-	begun := map[int64]data.BoardInProgress{}
-	for _, board := range saved {
-		begun[board.ID] = board
-	}
-	for _, activity := range s.activities() {
-		for _, board := range activity.InProgress {
-			if board.ElapsedUS >= begun[board.ID].ElapsedUS {
-				begun[board.ID] = board
-			}
-		}
-	}
-	return begun
-}
-
-// countRows also returns those of the begun boards whose attempt has ended in a row.
-func (s *Status) countRows(ctx context.Context, run *data.Run, begun map[int64]data.BoardInProgress) (ended []int64, err error) {
+// countRows also drops the boards in progress whose attempt has ended in a row.
+func (s *Status) countRows(ctx context.Context, run *data.Run) error {
 	study, err := data.NewStudy(ctx, run)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	scan := data.Scan{Detail: data.Answers}
-	if len(begun) > 0 {
+	begunUS := map[int64]int64{}
+	for _, board := range s.InProgress {
+		begunUS[board.ID] = board.ElapsedUS
 		scan.Detail = data.Numbers
 	}
 	var mu sync.Mutex
-	err = study.Scan(ctx, scan, func(_ context.Context, piece *data.Piece) error {
-		return piece.Read(func(rows []data.Row) error {
-			var counts [data.Failed + 1]int64
-			var endedHere []int64
-			for i := range rows {
-				row := &rows[i]
-				counts[row.Status]++
-				if board, ok := begun[row.ID]; ok && (row.Status == data.Solved || row.ElapsedUS >= board.ElapsedUS) {
-					endedHere = append(endedHere, row.ID)
-				}
+	ended := map[int64]bool{}
+	count := func(rows []data.Row) error {
+		var counts [data.Failed + 1]int64
+		for i := range rows {
+			row := &rows[i]
+			counts[row.Status]++
+			if us, begun := begunUS[row.ID]; begun && (row.Status == data.Solved || row.ElapsedUS >= us) {
+				mu.Lock()
+				ended[row.ID] = true
+				mu.Unlock()
 			}
-			mu.Lock()
-			defer mu.Unlock()
-			s.Solved += counts[data.Solved]
-			s.Timeout += counts[data.Timeout]
-			s.Failed += counts[data.Failed]
-			ended = append(ended, endedHere...)
-			return nil
-		})
-	})
-	return ended, err
+		}
+		atomic.AddInt64(&s.Solved, counts[data.Solved])
+		atomic.AddInt64(&s.Timeout, counts[data.Timeout])
+		atomic.AddInt64(&s.Failed, counts[data.Failed])
+		return nil
+	}
+	err = study.Scan(ctx, scan, func(_ context.Context, file *data.Piece) error { return file.Read(count) })
+	s.InProgress = slices.DeleteFunc(s.InProgress, func(board data.BoardInProgress) bool { return ended[board.ID] })
+	return err
+}
+
+func (s *Status) withoutRow() int64 { return s.Planned - s.Solved - s.Timeout - s.Failed }
+
+// IsStopped reports whether work is left, and no process is doing it.
+func (s *Status) IsStopped() bool {
+	return !s.Running && s.Solved < s.Planned && (s.withoutRow() > 0 || s.CutShort() != nil)
+}
+
+// CutShort returns the invocation whose work is left, or nil. That is the latest or a sibling shard's latest,
+// unless they have finished and an earlier one has left boards in mid-attempt.
+func (s *Status) CutShort() *data.Invocation {
+	seen := map[int]bool{}
+	sameShards := true
+	for _, v := range slices.Backward(s.History) {
+		sameShards = sameShards && v.ShardCount == s.History[len(s.History)-1].ShardCount
+		isLatest := sameShards && !seen[v.ShardIndex]
+		if !v.Finished && (isLatest || len(s.InProgress) > 0) {
+			return &v
+		}
+		seen[v.ShardIndex] = true
+	}
+	return nil
 }
 
 // estimate takes the time left from the slowest shard, as none takes over another's boards.
 func (s *Status) estimate() {
 	var rate, left float64
-	for _, activity := range s.activities() {
+	for _, v := range s.working {
+		activity := v.Activity
 		if activity.Total == 0 {
 			continue
 		}

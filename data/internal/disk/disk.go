@@ -3,6 +3,7 @@ package disk
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -19,6 +20,15 @@ func Replace(path, temp string, write func(io.Writer) error) error {
 // Create is Replace for a file that must be new. Its error matches fs.ErrExist if the file is not.
 func Create(path, temp string, write func(io.Writer) error) error {
 	return steps{createFile, renameExclusively, SyncFolder}.write(path, temp, write)
+}
+
+// Draft writes a file, and its folder, where nobody looks yet. SyncTree makes it durable.
+func Draft(path string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := errors.Join(write(&content), os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content.Bytes(), 0o666)
 }
 
 // steps are those of writing a file. Tests make each of them fail.

@@ -2,20 +2,51 @@ package disk
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // MakeFolder durably makes one folder, unless it is there. It never brings back a parent that was removed.
+// Its error matches syscall.ENOTDIR if something else has the name.
 func MakeFolder(path string) error {
-	if err := os.Mkdir(path, 0o777); errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
+	err := os.Mkdir(path, 0o777)
+	if err == nil {
+		return SyncFolder(filepath.Dir(path))
+	} else if !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return SyncFolder(filepath.Dir(path))
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is in the way: %w", path, syscall.ENOTDIR)
+	}
+	return nil
+}
+
+// SyncTree makes all that a folder holds durable. It flushes many files at once, which a disk does for the price of a few.
+func SyncTree(folder string) error {
+	const atOnce = 64
+	var flushes errgroup.Group
+	flushes.SetLimit(atOnce)
+	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		} else if entry.IsDir() {
+			return SyncFolder(path)
+		}
+		flushes.Go(func() error {
+			file, err := os.OpenFile(path, os.O_WRONLY, 0) // as Windows needs
+			if err != nil {
+				return err
+			}
+			return errors.Join(file.Sync(), file.Close())
+		})
+		return nil
+	})
+	return errors.Join(err, flushes.Wait())
 }
 
 // SyncParent makes a new folder durable, unless the user may not read its parent.

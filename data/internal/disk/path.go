@@ -30,3 +30,14 @@ func Abs(path string) (string, error) {
 	working, err := os.Getwd()
 	return Clean(working + string(filepath.Separator) + path), err
 }
+
+// Missing lists a path and its parents, deepest first, as far as they do not exist.
+func Missing(path string) (missing []string) {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(path); err == nil {
+			break
+		}
+		missing = append(missing, path)
+	}
+	return missing
+}

@@ -21,10 +21,10 @@ const suffix = ".boardmill-partial"
 // Its name follows from the target's and it is locked, so the next command clears what a killed one left.
 type Stage struct {
 	typed     string // the target, as the user named it
-	out       string // absolute, without links
+	out       string // absolute, and no link itself
 	dir       string // beside out; inside it if out cannot be replaced
 	lock      *flock.Flock
-	made      []string // parents of out that did not exist, deepest first
+	made      []string // out and its parents, as far as they did not exist
 	published bool
 
 	// Last names the entry that marks the content as whole. Where the entries must be moved one by one, it goes last.
@@ -44,18 +44,11 @@ func New(typed, command string) (*Stage, error) {
 	if typed == "" {
 		return nil, &solver.InputError{Place: "-o", Cause: "found nothing, expected a new or empty folder"}
 	}
-	existing, missing, err := resolve(typed)
+	out, missing, err := checkTarget(typed)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkTarget(typed, existing, len(missing) == 0); err != nil {
-		return nil, err
-	}
-	s := &Stage{typed: typed, out: existing}
-	if len(missing) > 0 {
-		s.out = missing[0]
-		s.made = missing[1:]
-	}
+	s := &Stage{typed: typed, out: out, made: missing}
 	s.dir = filepath.Join(filepath.Dir(s.out), "."+filepath.Base(s.out)+suffix)
 	if len(missing) == 0 && !replaceable(s.out) {
 		s.dir = filepath.Join(s.out, suffix)
@@ -144,7 +137,7 @@ func (s *Stage) Close(failure error) error {
 		return failure
 	}
 	for _, folder := range s.made {
-		_ = os.Remove(folder)
+		disk.RemoveIfEmpty(folder)
 	}
 	// The stage's own files are gone by the time that an error is read, so it names the target.
 	var failed *fs.PathError

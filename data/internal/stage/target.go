@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,48 +11,36 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// resolve returns the real path of the deepest thing on a path that exists, and the folders below it, deepest first.
-func resolve(path string) (existing string, missing []string, err error) {
-	if existing, err = disk.Abs(path); err != nil {
+// checkTarget returns the absolute path of a folder that is new or empty, and the folders to make for it, deepest first.
+func checkTarget(typed string) (out string, missing []string, err error) {
+	refuse := func(found string) (string, []string, error) {
+		return "", nil, &solver.InputError{Place: typed, Cause: "found " + found + ", expected a new or empty folder"}
+	}
+	if out, err = disk.Abs(typed); err != nil {
 		return "", nil, err
 	}
-	var names []string
-	for ; existing != filepath.Dir(existing); existing = filepath.Dir(existing) {
-		if _, err := os.Lstat(existing); err == nil {
-			break
-		}
-		names = append(names, filepath.Base(existing))
+	existing := out
+	if missing = disk.Missing(out); len(missing) > 0 {
+		existing = filepath.Dir(missing[len(missing)-1])
 	}
-	if existing, err = filepath.EvalSymlinks(existing); err != nil {
-		return "", nil, &solver.InputError{Place: path, Cause: "found a link that leads nowhere, expected a new or empty folder"}
+	switch info, err := os.Stat(existing); {
+	case err != nil:
+		return refuse("a link that leads nowhere")
+	case !info.IsDir():
+		return refuse(fmt.Sprintf("the file %q", filepath.Base(existing)))
+	case len(missing) > 0:
+		return out, missing, nil
 	}
-	missing = make([]string, len(names))
-	for i, parent := len(names)-1, existing; i >= 0; i-- {
-		parent = filepath.Join(parent, names[i])
-		missing[i] = parent
-	}
-	return existing, missing, nil
-}
-
-// checkTarget is given the target itself, or else its nearest parent that exists.
-func checkTarget(typed, existing string, isTarget bool) error {
-	if info, err := os.Stat(existing); err != nil {
-		return err
-	} else if !info.IsDir() {
-		cause := fmt.Sprintf("found the file %q, expected a new or empty folder", filepath.Base(existing))
-		return &solver.InputError{Place: typed, Cause: cause}
-	}
-	if !isTarget {
-		return nil
-	}
-	return checkEmpty(typed, existing)
+	out, err = filepath.EvalSymlinks(out)
+	return out, nil, cmp.Or(err, checkEmpty(typed, out))
 }
 
 func checkEmpty(typed, folder string) error {
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
 		if entry.Name() != suffix && !litter.Is(entry.Name()) {
-			return &solver.InputError{Place: typed, Cause: fmt.Sprintf("is not empty: it holds %q; choose a new or empty folder", entry.Name())}
+			cause := fmt.Sprintf("is not empty: it holds %q; choose a new or empty folder", entry.Name())
+			return &solver.InputError{Place: typed, Cause: cause}
 		}
 	}
 	return err

@@ -105,9 +105,19 @@ func (q *Queue) Drop(unwanted func(Job) bool) {
 	})
 }
 
-// Close drops every job, and returns once no helper is at work on any. The queue can then be used again.
-func (q *Queue) Close() {
+// Recall drops every job, and returns once no helper is at work on any.
+func (q *Queue) Recall() {
 	q.Drop(func(Job) bool { return true })
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	for q.helpers > 0 {
+		q.returned.Wait()
+	}
+}
+
+// Close recalls every job and leaves the crew. The queue can then be used again.
+func (q *Queue) Close() {
+	q.Recall()
 	if q.crew == nil {
 		return
 	}
@@ -115,9 +125,6 @@ func (q *Queue) Close() {
 	q.crew = nil
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	for q.helpers > 0 {
-		q.returned.Wait()
-	}
 	q.freeSeats, q.panicked = q.freeSeats[:0], nil
 }
 

@@ -52,7 +52,7 @@ func BenchmarkOne(b *testing.B) {
 	for _, c := range []struct {
 		height, width, size int
 		walks               bool
-	}{{5, 5, 7, true}, {256, 256, 7, true}, {64, 64, 12, true}, {7, 7, 16, true}, {9, 9, 45, false}, {5, 60, 40, false}} {
+	}{{5, 5, 7, true}, {256, 256, 7, true}, {64, 64, 12, true}, {7, 7, 16, true}, {9, 9, 45, false}, {5, 60, 40, false}, {16, 16, 20, false}} {
 		board, rule := randomBoard(seeded(1), c.height, c.width, 0.5), majority(c.size)
 		name := fmt.Sprintf("%dx%d-k%d", c.height, c.width, c.size)
 		b.Run(name+"/solve", func(b *testing.B) {
@@ -64,9 +64,10 @@ func BenchmarkOne(b *testing.B) {
 			continue
 		}
 		b.Run(name+"/plain-walk", func(b *testing.B) {
-			s := &Solver{meter: poll.New(b.Context())}
+			s := new(Solver)
+			hold(b, s, board, rule)
 			for b.Loop() {
-				if _, err := s.byWalk(board, rule, math.Inf(1)); err != nil {
+				if err := s.walkAlone(math.Inf(1)); err != nil {
 					b.Fatal(err)
 				}
 			}

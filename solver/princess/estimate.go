@@ -1,68 +1,79 @@
 package princess
 
-import "math"
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"time"
 
-// The estimates here only choose among exact methods, so an error costs time and never an answer.
+	"github.com/boardmill/boardmill/solver/internal/poll"
+	"github.com/boardmill/boardmill/solver/princess/internal/roulette"
+	"github.com/boardmill/boardmill/solver/princess/internal/team"
+)
 
-// growth is the factor by which the polyominoes multiply with each further cell.
-const growth = 4.0626
-
-// polyominoes estimates the number of fixed polyominoes of a size.
-func polyominoes(size int) float64 {
-	return 0.3 * math.Pow(growth, float64(size)) / float64(size)
+// Estimate is an unbiased estimate of a count. The zero value stands for none.
+type Estimate struct {
+	Groups float64
+	Error  float64 // the standard error
 }
 
-// connectedSets estimates the number of groups of a size on a board, whatever their letters.
-func connectedSets(height, width, size int) float64 {
-	cells, extent := float64(height*width), math.Pow(float64(size), 0.68)
-	// The places for a shape of the mean extent along a side, smoothed, since some shapes are slimmer.
-	places := func(side int) float64 {
-		spare := float64(side) + 1 - extent
-		return max(spare, 0) + 0.6*math.Log1p(math.Exp(-math.Abs(spare)/0.6))
+// pooled joins two independent estimates. It weighs them by their relative errors,
+// since one that falls short by chance has a smaller absolute error for that very reason.
+func (e Estimate) pooled(other Estimate) Estimate {
+	if e.Groups == 0 || other.Groups != 0 && other.Error == 0 {
+		return other
 	}
-	// In a strip they multiply more slowly, down to not at all in a single row.
-	inStrip := cells * math.Pow(growth-(growth-1)/float64(min(height, width)), float64(size))
-	return min(polyominoes(size)*places(height)*places(width), inStrip, binomial(height*width, size))
+	if other.Groups == 0 {
+		return e
+	}
+	own, others := e.Error/e.Groups, other.Error/other.Groups
+	both := math.Hypot(own, others)
+	weight := (own / both) * (own / both) // of the other
+	groups := e.Groups + weight*(other.Groups-e.Groups)
+	return Estimate{Groups: groups, Error: groups * (own * others / both)}
 }
 
-func binomial(n, k int) float64 {
-	logFactorial := func(n int) float64 {
-		value, _ := math.Lgamma(float64(n + 1))
-		return value
-	}
-	return math.Exp(logFactorial(n) - logFactorial(k) - logFactorial(n-k))
+// afterFailure is the most time for the estimate of a board that lacks memory: its user should soon hear of that.
+const afterFailure = 3 * time.Second
+
+func (s *Solver) canEstimate() bool {
+	size := s.rule.GroupSize
+	return size >= 2 && size <= roulette.MaxSize && roulette.Bytes(s.grid, size) <= s.scratchBytes()
 }
 
-// maxLevels is the depth by which a walk has either died out or become hopeless.
-const maxLevels = 64
+// estimateFor narrows the estimate until the context ends, which it should in about that time.
+func (s *Solver) estimateFor(ctx context.Context, available time.Duration) {
+	// Many passes make the error sure, and large ones keep their tail short.
+	const passesWanted, shortestPass, longestPass = 100, 200 * time.Microsecond, time.Second
+	passTime := min(max(available/passesWanted, shortestPass), longestPass)
+	survivors := 1 + int(passTime)/(roulette.SurvivorCost*s.rule.GroupSize)
 
-// walkLevels estimates the nodes at each depth of a walk that no Y cuts short.
-func walkLevels(height, width, size int) []float64 {
-	levels := make([]float64, min(size, maxLevels))
-	for i := range levels {
-		levels[i] = connectedSets(height, width, i+1)
+	s.startTeam(ctx)
+	if s.team.Look() {
+		return
 	}
-	if len(levels) == size {
-		levels[size-1] /= 8 // the last cell is counted without being tried
-	}
-	return levels
-}
-
-// walkCost estimates the nanoseconds of a walk on a board whose cells are Y at that rate, independently.
-func walkCost(levels []float64, maxY int, yRate float64) float64 {
-	const perNode = 35
-	var nodes float64
-	alive := 1.0   // the chance that the cells before this one hold at most maxY Y
-	atLimit := 0.0 // and exactly that many
-	for depth, level := range levels {
-		nodes += level * alive
-		if depth == maxY {
-			atLimit = math.Pow(yRate, float64(maxY))
+	guide := roulette.NewGuide(s.grid, s.rule.GroupSize, s.rule.maxY())
+	walkers := make([]*roulette.Walker, s.team.Seats)
+	var latest [team.Window]float64
+	run := func(meter *poll.Meter, seat, index int) {
+		if walkers[seat] == nil {
+			walkers[seat] = roulette.NewWalker(guide, rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())))
 		}
-		if depth >= maxY {
-			alive = max(0, alive-atLimit*yRate)
-			atLimit *= (1 - yRate) * float64(depth+1) / float64(depth+1-maxY)
-		}
+		latest[index%team.Window] = walkers[seat].Pass(meter, survivors)
 	}
-	return perNode * nodes
+	var passes []float64
+	known := s.estimate
+	pool := func() {
+		groups, standardError := roulette.Mean(passes)
+		s.estimate = known.pooled(Estimate{groups, standardError})
+	}
+	s.team.Each(0, math.MaxInt, run, func(index int) bool {
+		passes = append(passes, latest[index%team.Window])
+		if s.pace.update() {
+			pool()
+			s.report()
+		}
+		return !s.team.Look()
+	})
+	pool()
 }

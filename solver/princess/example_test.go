@@ -1,9 +1,11 @@
 package princess_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/princess"
@@ -32,6 +34,16 @@ func ExampleSolver_Fork() {
 	workers.Wait()
 	fmt.Println(counts, errs)
 	// Output: [4 2] [<nil> <nil>]
+}
+
+// No method can count the groups of 60 cells here, so the time goes to an estimate.
+func ExampleSolver_SolveWith() {
+	board := solver.Grid{Height: 20, Width: 20, Cells: bytes.Repeat([]byte("SSY"), 134)[:400]}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	var s princess.Solver
+	result, err := s.SolveWith(ctx, board, princess.Rule{GroupSize: 60, MinS: 31}, nil)
+	fmt.Printf("%v: about %.2g groups, give or take %.1g\n", err, result.Estimate.Groups, result.Estimate.Error)
 }
 
 func ExampleExplain() {

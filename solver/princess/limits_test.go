@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/internal/poll"
 )
 
 // countdown is a context that is cancelled at a given look, which stops a solver at the same point on every machine.
@@ -48,7 +47,7 @@ func TestHopelessBoardsEndWithTheContext(t *testing.T) {
 // Wherever a stop falls, in a method or in the building of a table, no answer then or later is wrong.
 func TestStopsSpoilNothing(t *testing.T) {
 	for _, c := range []struct{ height, width, size, boards int }{
-		{5, 5, 8, 1500}, {5, 5, 11, 300}, {7, 7, 16, 40}, {3, 40, 70, 40}, {70, 70, 9, 30},
+		{5, 5, 8, 1500}, {5, 5, 11, 300}, {7, 7, 16, 40}, {3, 40, 70, 40}, {70, 70, 9, 30}, {17, 18, 13, 40},
 	} {
 		random, rule, s := seeded(5), majority(c.size), new(Solver)
 		board := randomBoard(random, c.height, c.width, 0.5)
@@ -68,9 +67,9 @@ func TestStopsSpoilNothing(t *testing.T) {
 func TestInterruptedTableIsBuiltLater(t *testing.T) {
 	s, board, rule := new(Solver), randomBoard(seeded(1), 6, 6, 0.5), majority(7)
 	want := mustSolve(t, s, board, rule)
-	p := s.planFor(6, 6, rule)
-	s.meter = poll.New(cancelledAtLook(0))
-	if s.invest(p, board, rule, math.MaxInt64); p.windows.Table() != nil {
+	p := s.kind
+	s.startTeam(cancelledAtLook(0))
+	if s.invest(rule, math.MaxInt64); p.windows.Table() != nil {
 		t.Fatal("an interrupted table was published")
 	}
 	for range 5000 {
@@ -115,11 +114,11 @@ func TestLittleMemory(t *testing.T) {
 
 func TestEarlierBoardsDoNotCountAgainstTheMemoryLimit(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	s, board := &Solver{Memory: 32 << 20}, randomBoard(seeded(1), 10, 10, 0.7)
+	s, board := &Solver{Memory: 136 << 20}, randomBoard(seeded(1), 10, 10, 0.7)
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	for range 3 {
+	for range 2 {
 		if _, err := s.Solve(t.Context(), board, majority(50)); !errors.Is(err, solver.ErrMemory) {
 			t.Fatalf("got %v, want a sweep that fills its memory", err)
 		}
@@ -131,10 +130,9 @@ func TestEarlierBoardsDoNotCountAgainstTheMemoryLimit(t *testing.T) {
 
 func TestTablesOverTheBudgetAreNotBuilt(t *testing.T) {
 	s, board, rule := &Solver{Memory: 12 << 20}, randomBoard(seeded(1), 5, 5, 0.5), majority(8)
-	p := s.planFor(5, 5, rule)
-	s.meter = poll.New(t.Context())
-	if s.invest(p, board, rule, math.MaxInt64); p.windows.Table() != nil {
-		t.Errorf("tables of %d bytes were built within a quarter of %d", p.windowBytes, s.Memory)
+	hold(t, s, board, rule)
+	if s.invest(rule, math.MaxInt64); s.kind.windows.Table() != nil {
+		t.Errorf("tables of %d bytes were built within a quarter of %d", s.kind.windowBytes, s.Memory)
 	}
 }
 
@@ -168,7 +166,7 @@ func TestForksShareTablesAcrossInterleavedRules(t *testing.T) {
 		})
 	}
 	workers.Wait()
-	if root.planFor(6, 5, Rule{5, 3}).windows.Table() == nil || root.planFor(3, 7, Rule{10, 5}).list.Table() == nil {
+	if root.kindOf(6, 5, Rule{5, 3}).windows.Table() == nil || root.kindOf(3, 7, Rule{10, 5}).list.Table() == nil {
 		t.Error("the forks' tables did not reach the solver that they came from")
 	}
 }

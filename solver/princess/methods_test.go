@@ -4,45 +4,58 @@ import (
 	"bytes"
 	"math"
 	"testing"
+	"time"
 
 	"github.com/boardmill/boardmill/solver"
-	"github.com/boardmill/boardmill/solver/internal/poll"
 	"github.com/boardmill/boardmill/solver/princess/internal/list"
 	"github.com/boardmill/boardmill/solver/princess/internal/windows"
 )
+
+// hold puts a board in a solver's hand, and reports whether it may have groups.
+func hold(tb testing.TB, s *Solver, board solver.Grid, rule Rule) bool {
+	mayHaveGroups, _ := s.load(&board, rule)
+	if mayHaveGroups {
+		s.kind = s.kindOf(board.Height, board.Width, rule)
+		s.takeInHand(&board, rule)
+		s.pace.start(tb.Context(), func() time.Duration { return 0 }, false)
+		s.startTeam(tb.Context())
+	}
+	return mayHaveGroups
+}
 
 // byEachMethod returns the answer of every method that applies and is estimated to take under the limit, in nanoseconds.
 func byEachMethod(t *testing.T, s *Solver, board solver.Grid, rule Rule, limit float64) map[string]string {
 	t.Helper()
 	answers := map[string]string{"Solve": mustSolve(t, s, board, rule).String()}
-	s.meter = poll.New(t.Context())
-	p := s.planFor(board.Height, board.Width, rule)
-	try := func(name string, cost float64, solve func() (Count, error)) {
-		if cost < limit {
-			count, err := solve()
-			if err != nil {
-				t.Fatalf("%s: %v", name, err)
-			}
-			answers[name] = count.String()
-		}
+	if !hold(t, s, board, rule) {
+		return answers
 	}
-	walk := walkCost(p.levels, rule.GroupSize, 0)
-	try("walk", walk, func() (Count, error) { return s.byWalk(board, rule, math.Inf(1)) })
-	try("shapes", p.shapesCost, func() (Count, error) { return s.byShapes(p, board, rule) })
-	try("sweep", p.sweepCost(board, rule), func() (Count, error) { return s.bySweep(p, board, rule) })
-	if rule.MinS <= s.board.SCells {
-		try("holes", p.holesCost, func() (Count, error) { return s.byHoles(p, board, rule) })
+	walk := walkCost(s.kind.levels, rule.GroupSize, 0)
+	methods := []method{
+		s.shapesMethod(), s.frontierMethod(), s.holesMethod(), s.diagramMethod(math.Inf(1)),
+		{name: "walk", cost: walk, count: func(*Solver, method) error { return s.walkAlone(math.Inf(1)) }},
+		{name: "race", cost: 4*walk + 2e6, count: func(_ *Solver, m method) error { return s.race(m, math.Inf(1)) }},
 	}
 	if len(board.Cells) <= list.MaxCells && rule.GroupSize < len(board.Cells) {
-		try("list", 3*walk, func() (Count, error) {
-			groups := list.Build(&s.meter, board.Height, board.Width, rule.GroupSize, 0)
-			return s.unlessStopped(groups.Count(&s.meter, s.board.From(0), rule.MinS))
-		})
+		methods = append(methods, method{name: "list", cost: 3 * walk, count: func(*Solver, method) error {
+			groups := list.Build(&s.team.Meter, board.Height, board.Width, rule.GroupSize, 0)
+			s.jobs.Sum.SetInt64(groups.Count(&s.team.Meter, s.board.From(0), rule.MinS))
+			return nil
+		}})
 	}
 	if _, build, _, ok := windows.Cost(board.Height, board.Width, rule.GroupSize); ok {
-		try("windows", build, func() (Count, error) {
-			return s.unlessStopped(windows.Build(&s.meter, board.Height, board.Width, rule.GroupSize, rule.MinS).Count(&s.board))
-		})
+		methods = append(methods, method{name: "windows", cost: build, count: func(*Solver, method) error {
+			s.jobs.Sum.SetInt64(windows.Build(&s.team.Meter, board.Height, board.Width, rule.GroupSize, rule.MinS).Count(&s.board))
+			return nil
+		}})
+	}
+	for _, m := range methods {
+		if m.cost < limit {
+			if err := m.count(s, m); err != nil {
+				t.Fatalf("%s: %v", m.name, err)
+			}
+			answers[m.name] = s.sum().String()
+		}
 	}
 	return answers
 }
@@ -64,7 +77,7 @@ func TestMethodsAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	requireUsed(t, used, "walk", "shapes", "sweep", "list", "windows", "holes")
+	requireUsed(t, used, "walk", "race", "shapes", "frontier", "diagram", "list", "windows", "holes")
 }
 
 func TestMethodsAgreeOnLargerBoards(t *testing.T) {
@@ -81,7 +94,7 @@ func TestMethodsAgreeOnLargerBoards(t *testing.T) {
 			}
 		}
 	}
-	requireUsed(t, used, "walk", "shapes", "sweep", "list", "windows")
+	requireUsed(t, used, "walk", "race", "shapes", "frontier", "diagram", "list", "windows")
 }
 
 func TestMethodsAgreeOnLargeGroups(t *testing.T) {
@@ -99,7 +112,42 @@ func TestMethodsAgreeOnLargeGroups(t *testing.T) {
 			}
 		}
 	}
-	requireUsed(t, used, "sweep", "holes", "list")
+	requireUsed(t, used, "frontier", "holes", "list")
+}
+
+// These reach the diagram's wide words, and its count of the groups with too few S.
+func TestDiagramAgreesWithFrontier(t *testing.T) {
+	random, s := seeded(7), new(Solver)
+	for i := range 40 {
+		height, width := 1+random.IntN(7), 3+random.IntN(12)
+		if i%2 == 0 {
+			height, width = width, height
+		}
+		size := min(13+random.IntN(5), height*width)
+		thresholds := []int{0, 1, 2, size / 2, size - 1, size}
+		board, rule := randomBoard(random, height, width, 0.2+0.8*random.Float64()), Rule{size, thresholds[i%len(thresholds)]}
+		if !hold(t, s, board, rule) {
+			continue
+		}
+		var answers []string
+		for _, m := range []method{s.frontierMethod(), s.diagramMethod(math.Inf(1))} {
+			if err := m.count(s, m); err != nil {
+				t.Fatal(err)
+			}
+			answers = append(answers, s.sum().String())
+		}
+		if answers[0] != answers[1] {
+			t.Fatalf("%dx%d %s %+v: %v", height, width, board.Cells, rule, answers)
+		}
+	}
+}
+
+func TestHolesAreChosenWhereFewMayBeS(t *testing.T) {
+	s, board := new(Solver), randomBoard(seeded(1), 15, 15, 0.95)
+	hold(t, s, board, Rule{217, bytes.Count(board.Cells, []byte("S")) - 1})
+	if first := s.methods()[0]; first.name != "holes" || first.cost > 1e8 {
+		t.Errorf("the cheapest is %s, at %g ns", first.name, first.cost)
+	}
 }
 
 func requireUsed(t *testing.T, used map[string]int, names ...string) {

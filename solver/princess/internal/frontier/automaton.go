@@ -28,6 +28,14 @@ type state struct {
 	lacking    uint8 // the fewest further cells that join all the pieces
 }
 
+func (c *column) sourcesOf(state int) []int32 {
+	var start int32
+	if state > 0 {
+		start = c.states[state-1].sourcesEnd
+	}
+	return c.sources[start:c.states[state].sourcesEnd]
+}
+
 // labels has four bits for the latest cell of each column: 0 if it is not in the group, else the number of its piece.
 // Pieces are numbered from the left, so each frontier has one spelling.
 type labels uint64
@@ -74,17 +82,6 @@ func (l labels) onePiece() bool {
 	return l&^oneInEach == 0
 }
 
-// states estimates the number of frontiers in a column, from above.
-func states(width int) float64 {
-	return 1.6 * math.Pow(3, float64(width)) / math.Pow(float64(width), 1.1)
-}
-
-// AutomatonCost estimates the nanoseconds that NewAutomaton takes, the bytes that it keeps, and those it needs at its peak.
-func AutomatonCost(width int) (build float64, kept, peak int64) {
-	all := float64(width) * states(width)
-	return 250 * all, int64(16 * all), int64(80 * all)
-}
-
 // cutOff stands for the state after a move that is not allowed.
 const cutOff = -1
 
@@ -104,10 +101,8 @@ func NewAutomaton(meter *poll.Meter, width int) *Automaton {
 			return nil
 		}
 		a.columns[c] = invert(meter, graphs[(c+width-1)%width].moves, graphs[c].frontiers, c)
-		var start int32
-		for _, s := range a.columns[c].states {
-			a.fanIn = max(a.fanIn, int(s.sourcesEnd-start))
-			start = s.sourcesEnd
+		for state := range a.columns[c].states {
+			a.fanIn = max(a.fanIn, len(a.columns[c].sourcesOf(state)))
 		}
 	}
 	for changed := meter.Err() == nil; changed; {

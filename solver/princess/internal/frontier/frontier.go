@@ -13,14 +13,13 @@ import (
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/internal/garbage"
-	"github.com/boardmill/boardmill/solver/internal/poll"
-	"github.com/boardmill/boardmill/solver/princess/internal/vector"
+	"github.com/boardmill/boardmill/solver/princess/internal/team"
 )
 
 // Sweeper holds the scratch space of a sweep. The zero value is ready.
 type Sweeper struct {
-	meter *poll.Meter
-	size  int
+	team *team.Team
+	size int
 
 	// A row of counts has a column for each number of the tracked letter, whichever needs fewer.
 	// Too many Y drop out; more than enough S stay in the last column.
@@ -29,8 +28,8 @@ type Sweeper struct {
 	limbs   int // words in a count
 
 	current, next layer
+	step          step
 	room          int64       // bytes left for the layers
-	dropped       int64       // bytes that the last sweep left to the collector
 	total         [][2]uint64 // by limb: the low and the high word of the finished groups
 }
 
@@ -48,50 +47,56 @@ type block struct {
 
 const blockBytes = 32
 
-// Cost estimates the nanoseconds of a sweep, given the automaton.
-func Cost(length, width, size, minS int) float64 {
-	cells := length * width
-	rows := 1 + float64(min(size, cells-size))/2.5
-	limbs := 1 + float64(min(cells, 2*size)/70)
-	words := rows * float64(1+min(minS, size-minS)) * limbs
-	return 500 + float64(cells)*states(width)*(40+words)
+// Task says which groups to count.
+type Task struct {
+	Automaton  *Automaton // for the board's shorter side
+	Board      solver.Grid
+	Size, MinS int
+	Bytes      int64 // the memory that the sweep may use
+
+	// Advance is told each further share of the stretch that has been swept.
+	Advance func(share float64)
 }
 
-// Count returns the number of groups on a board whose shorter side is the automaton's width.
-// It fails with the meter's error, or with solver.ErrMemory if it needs more bytes than it is given.
-func (s *Sweeper) Count(meter *poll.Meter, automaton *Automaton, board solver.Grid, size, minS int, bytes int64) (*big.Int, error) {
-	garbage.Collect(s.dropped, bytes)
-	s.dropped = 0
-	defer s.release()
-	s.meter, s.size, s.limbs = meter, size, 1
-	s.tracked, s.columns = 'S', minS+1
-	if size-minS < minS {
-		s.tracked, s.columns = 'Y', size-minS+1
+// Count adds to the total the groups that start in a stretch of the board's longer side.
+// It fails with the team's error, or with solver.ErrMemory if it needs more bytes than it is given.
+func (s *Sweeper) Count(t *team.Team, task Task, from, to int, total *big.Int) error {
+	defer s.release(task.Bytes)
+	s.team, s.size, s.limbs = t, task.Size, 1
+	s.tracked, s.columns = 'S', task.MinS+1
+	if maxY := task.Size - task.MinS; maxY < task.MinS {
+		s.tracked, s.columns = 'Y', maxY+1
 	}
 	s.total = append(s.total[:0], [2]uint64{})
-	if !s.start(automaton, bytes) {
-		return nil, solver.ErrMemory
+	if !s.start(task.Automaton, task.Bytes) {
+		return solver.ErrMemory
 	}
 	// A step adds up to fanIn counts, and may double one on each side of that.
-	safeBits := 64 - 2 - bits.Len(uint(automaton.fanIn))
-	width := len(automaton.columns)
-	for step := range board.Cells {
+	safeBits := 64 - 2 - bits.Len(uint(task.Automaton.fanIn))
+	board, width := task.Board, len(task.Automaton.columns)
+	end := min(len(board.Cells), (to+task.Size-1)*width)
+	for step := from * width; step < end; step++ {
+		if step == to*width {
+			s.current.blocks[0] = block{last: -1} // no more groups start from the empty frontier
+		}
 		cell := step
 		if board.Width != width { // a wide board is swept column by column
 			cell = step%width*board.Width + step/width
 		}
-		union, fits := s.step(&automaton.columns[step%width], board.Cells[cell], len(board.Cells)-1-step)
+		union, fits := s.decide(&task.Automaton.columns[step%width], board.Cells[cell], end-1-step)
 		if fits && union>>safeBits != 0 {
 			fits = s.carry()
 		}
-		if err := meter.Err(); err != nil {
-			return nil, err
+		if err := t.Err(); err != nil {
+			return err
 		}
 		if !fits {
-			return nil, solver.ErrMemory
+			return solver.ErrMemory
 		}
+		task.Advance(1 / float64(end-from*width))
 	}
-	return s.sum(), nil
+	total.Add(total, s.sum())
+	return nil
 }
 
 // start leaves one way to reach the empty frontier, and reports whether there is room for that.
@@ -114,7 +119,7 @@ func (s *Sweeper) start(automaton *Automaton, bytes int64) bool {
 		}
 	}
 	s.current.blocks = s.current.blocks[:most]
-	for i := 1; i < most && !s.meter.Stopped(10); i++ {
+	for i := 1; i < most && !s.team.Stopped(10); i++ {
 		s.current.blocks[i] = block{last: -1}
 	}
 	s.current.blocks[0] = block{words: words}
@@ -122,99 +127,11 @@ func (s *Sweeper) start(automaton *Automaton, bytes int64) bool {
 }
 
 // release keeps the layers for the next board only if they are small.
-func (s *Sweeper) release() {
+func (s *Sweeper) release(limit int64) {
 	const keptBytes = 4 << 20
 	layerBytes := s.current.arena.bytes + int64(cap(s.current.blocks))*blockBytes
 	if layerBytes > keptBytes {
-		*s = Sweeper{dropped: 2 * layerBytes}
-	}
-}
-
-// step decides one cell, and returns the OR of the new counts. It reports false if it ran out of room or time.
-func (s *Sweeper) step(to *column, letter byte, cellsLeft int) (union uint64, finished bool) {
-	s.next.arena.reset()
-	from, next := s.current.blocks, s.next.blocks[:len(to.states)]
-	stride := s.columns * s.limbs
-	var start int32
-	for i, state := range to.states {
-		sources := to.sources[start:state.sourcesEnd]
-		start = state.sourcesEnd
-		if s.meter.Stopped(20) {
-			return 0, false
-		}
-		taken := int32(state.taken)
-		first, last := span(from, sources)
-		first, last = max(first+taken, int32(s.size-cellsLeft)), min(last+taken, int32(s.size-int(state.lacking)))
-		if first > last {
-			next[i] = block{last: -1}
-			continue
-		}
-		shift := 0
-		if taken == 1 && letter == s.tracked {
-			shift = s.limbs
-		}
-		words := s.next.arena.take(int(last-first+1)*stride+shift, &s.room)
-		if words == nil {
-			return 0, false
-		}
-		vector.ClearMetered(s.meter, words)
-		for _, index := range sources {
-			source := &from[index]
-			low, high := max(source.first, first-taken), min(source.last, last-taken)
-			if low <= high {
-				rows := source.words[int(low-source.first)*stride : int(high-source.first+1)*stride]
-				union |= vector.AddMetered(s.meter, words[int(low+taken-first)*stride+shift:], rows)
-			}
-		}
-		if shift != 0 {
-			s.mendSpill(words)
-		}
-		if int(last) == s.size {
-			s.collect(words[int(last-first)*stride:][:stride])
-			last--
-		}
-		next[i] = block{words[:int(last-first+1)*stride], first, last}
-	}
-	s.next.blocks = next
-	s.current, s.next = s.next, s.current
-	return union, true
-}
-
-// span returns the range of rows that any of the blocks has.
-func span(blocks []block, indices []int32) (first, last int32) {
-	first, last = 1<<30, -2 // empty, even once a cell is taken
-	for _, index := range indices {
-		if b := &blocks[index]; b.first <= b.last {
-			first, last = min(first, b.first), max(last, b.last)
-		}
-	}
-	return first, last
-}
-
-// mendSpill follows a shift of a whole block by one column, which pushed each row's last count into the next row.
-func (s *Sweeper) mendSpill(words []uint64) {
-	stride := s.columns * s.limbs
-	for limb := range s.limbs {
-		for spill := stride + limb; spill < len(words); spill += stride {
-			if s.tracked == 'S' {
-				words[spill-s.limbs] += words[spill]
-			}
-			words[spill] = 0
-		}
-	}
-}
-
-// collect adds the qualifying counts of a row of whole groups to the total.
-func (s *Sweeper) collect(row []uint64) {
-	if s.tracked == 'S' {
-		row = row[len(row)-s.limbs:]
-	}
-	for limb := range s.total {
-		total := &s.total[limb]
-		for i := limb; i < len(row); i += s.limbs {
-			var carry uint64
-			total[0], carry = bits.Add64(total[0], row[i], 0)
-			total[1] += carry
-		}
+		*s = Sweeper{}
+		garbage.Collect(2*layerBytes, limit)
 	}
 }

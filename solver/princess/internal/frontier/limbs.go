@@ -14,7 +14,7 @@ func (s *Sweeper) carry() bool {
 	var tops uint64
 	for _, b := range s.current.blocks {
 		for start := 0; start < len(b.words); start += s.limbs {
-			if s.meter.Stopped(2 * s.limbs) {
+			if s.team.Stopped(2 * s.limbs) {
 				return false
 			}
 			count := b.words[start:][:s.limbs]
@@ -43,7 +43,7 @@ func (s *Sweeper) widen() bool {
 			return false
 		}
 		for wide := b.words; len(wide) > 0; narrow, wide = narrow[s.limbs:], wide[s.limbs+1:] {
-			if s.meter.Stopped(8 + 2*s.limbs) {
+			if s.team.Stopped(8 + 2*s.limbs) {
 				return false
 			}
 			copy(wide, narrow[:s.limbs])

@@ -15,12 +15,19 @@ import (
 // stepWork is the work of trying one cell, in the meter's units.
 const stepWork = 8
 
+// Unlimited is a work limit that is never reached.
+const Unlimited = 1<<63 - 1
+
 // Walker holds the scratch space of a walk. The zero value is ready.
 type Walker struct {
+	job     Job
+	meter   *poll.Meter
+	start   int64   // the meter's work when the walk began
 	isY     []uint8 // by place: the board with a frame round it
-	reached []bool  // by place: in the group, waiting, ruled out, or part of the frame
+	reached []bool  // by place: in the group, waiting, ruled out, or in the frame
 	waiting []int32
 	path    []level
+	cells   []int // for Visit
 	stride  int32
 }
 
@@ -48,53 +55,65 @@ func Bytes(board solver.Grid, size int) int64 {
 
 // Walk counts the groups, and reports whether it saw them all.
 func (w *Walker) Walk(meter *poll.Meter, job Job) (count int64, complete bool) {
-	w.load(job)
-	start := meter.Work()
-	var cells []int
-	if job.Visit != nil {
-		cells = make([]int, job.Size)
+	w.Load(job)
+	return w.WalkFrom(meter, Stems{}, 0, 1)
+}
+
+// WalkFrom is Walk for the loaded job, but only from every stride-th stem, starting with the first.
+func (w *Walker) WalkFrom(meter *poll.Meter, stems Stems, first, stride int) (count int64, complete bool) {
+	w.meter, w.start = meter, meter.Work()
+	for i := first; i < stems.count(w.job.Board); i += stride {
+		depth := w.climb(stems, i)
+		groups, complete := w.walkAbove(depth)
+		count += groups
+		if !complete {
+			return count, false
+		}
 	}
+	return count, true
+}
+
+// walkAbove walks the branch of the next cell at a depth, and then leaves no cell reached.
+func (w *Walker) walkAbove(bottom int) (count int64, complete bool) {
 	isY, reached, waiting, path := w.isY, w.reached, w.waiting, w.path
-	for root := range reached {
-		if reached[root] {
+	meter, last := w.meter, w.job.Size-1
+	root, stop := waiting[0], path[bottom].next+1
+	depth := bottom
+	defer func() {
+		for _, place := range waiting[:path[depth].end] {
+			reached[place] = false
+		}
+	}()
+	for depth > bottom || path[bottom].next < stop {
+		at := &path[depth]
+		if depth == last && depth > bottom && w.job.Visit == nil {
+			for _, place := range waiting[at.next:at.end] {
+				count += oneIfAtMost(int32(isY[place]), at.spareY)
+			}
+			at.next = at.end
+		}
+		if at.next == at.end {
+			depth--
+			for _, place := range waiting[path[depth].end:at.end] {
+				reached[place] = false
+			}
 			continue
 		}
-		reached[root] = true // for good: later groups start after it
-		waiting[0] = int32(root)
-		path[0] = level{end: 1, spareY: int32(job.MaxY)}
-		for depth := 0; depth >= 0; {
-			at := &path[depth]
-			if depth == job.Size-1 && job.Visit == nil {
-				for _, place := range waiting[at.next:at.end] {
-					count += oneIfAtMost(int32(isY[place]), at.spareY)
-				}
-				at.next = at.end
-			}
-			if at.next == at.end {
-				depth--
-				if depth >= 0 {
-					for _, place := range waiting[path[depth].end:at.end] {
-						reached[place] = false
-					}
-				}
-				continue
-			}
-			if meter.Stopped(stepWork) || meter.Work()-start > job.WorkLimit {
+		if meter.Stopped(stepWork) || meter.Work()-w.start > w.job.WorkLimit {
+			return count, false
+		}
+		place := waiting[at.next]
+		at.next++
+		spareY := at.spareY - int32(isY[place])
+		switch {
+		case spareY < 0: // the branch ends
+		case depth < last:
+			depth++
+			path[depth] = level{next: at.next, end: w.enlist(place, root, at.end), spareY: spareY}
+		default:
+			count++
+			if w.job.Visit != nil && (meter.Stopped(w.job.Size) || !w.job.Visit(w.group())) {
 				return count, false
-			}
-			place := waiting[at.next]
-			at.next++
-			spareY := at.spareY - int32(isY[place])
-			switch {
-			case spareY < 0: // the branch ends
-			case depth < job.Size-1:
-				depth++
-				path[depth] = level{next: at.next, end: w.enlist(place, at.end), spareY: spareY}
-			default:
-				count++
-				if meter.Stopped(job.Size) || !job.Visit(w.group(cells)) {
-					return count, false
-				}
 			}
 		}
 	}
@@ -105,8 +124,9 @@ func (w *Walker) Walk(meter *poll.Meter, job Job) (count int64, complete bool) {
 func oneIfAtMost(value, limit int32) int64 { return int64(uint32(value-limit-1) >> 31) }
 
 // enlist puts the new neighbours of a place on the waiting list, and returns its new end.
-func (w *Walker) enlist(place, end int32) int32 {
+func (w *Walker) enlist(place, root, end int32) int32 {
 	for _, neighbour := range [...]int32{place + 1, place + w.stride, place - 1, place - w.stride} {
+		neighbour = max(neighbour, root) // which is reached, and so stands for all cells before it
 		w.waiting[end] = neighbour
 		if !w.reached[neighbour] {
 			end++
@@ -116,19 +136,26 @@ func (w *Walker) enlist(place, end int32) int32 {
 	return end
 }
 
-func (w *Walker) group(cells []int) []int {
+func (w *Walker) placeOf(cell int) int32 {
+	row := int32(cell) / (w.stride - 1)
+	return int32(cell) + row + w.stride
+}
+
+func (w *Walker) group() []int {
+	w.cells = resize(w.cells, len(w.path))
 	for depth, at := range w.path {
 		place := w.waiting[at.next-1]
 		row, column := place/w.stride-1, place%w.stride
-		cells[depth] = int(row*(w.stride-1) + column)
+		w.cells[depth] = int(row*(w.stride-1) + column)
 	}
-	return cells
+	return w.cells
 }
 
-func (w *Walker) load(job Job) {
+// Load prepares for WalkFrom.
+func (w *Walker) Load(job Job) {
 	board := job.Board
 	stride := board.Width + 1
-	w.stride = int32(stride)
+	w.job, w.stride = job, int32(stride)
 	w.isY = resize(w.isY, (board.Height+2)*stride)
 	w.reached = resize(w.reached, len(w.isY))
 	w.waiting = resize(w.waiting, 3*job.Size+4)
@@ -148,6 +175,3 @@ func (w *Walker) load(job Job) {
 func resize[T any](slice []T, length int) []T {
 	return slices.Grow(slice[:0], length)[:length]
 }
-
-// Unlimited is a work limit that is never reached.
-const Unlimited = 1<<63 - 1

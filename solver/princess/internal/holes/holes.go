@@ -15,8 +15,11 @@ import (
 // Max is the most cells that a group may leave out.
 const Max = 32
 
-// SetCost estimates the nanoseconds for one set of holes.
-const SetCost = 60
+// The nanoseconds for one set of holes, and for passing over a cell that would be an S too many.
+const (
+	setCost  = 60
+	skipCost = 2
+)
 
 // A place on the board, or on the frame round it, holds one of these or the number of a hole.
 const (
@@ -36,9 +39,26 @@ type search struct {
 // Bytes returns the memory that a count needs.
 func Bytes(board solver.Grid) int64 { return int64((board.Height + 2) * (board.Width + 2)) }
 
+// Cost estimates the nanoseconds of a count, on a board with so many S and Y.
+func Cost(sCells, yCells, holes, spareS int) (cost float64) {
+	sSets := 1.0 // the ways to pick s of the S
+	for s := 0; s <= min(spareS, holes); s++ {
+		ySets := 1.0
+		for y := 0; s+y <= holes; y++ {
+			cost += sSets * ySets * setCost
+			if s == spareS && s+y < holes {
+				cost += sSets * ySets * skipCost * float64(sCells) / float64(s+y+1)
+			}
+			ySets *= float64(yCells-y) / float64(y+1)
+		}
+		sSets *= float64(sCells-s) / float64(s+1)
+	}
+	return cost
+}
+
 // Count returns the number of groups that leave out that many cells, of which at most spareS are S.
-// It is partial if the meter stops.
-func Count(meter *poll.Meter, board solver.Grid, holes, spareS int) int64 {
+// The jobs take turns at the first hole. The count is partial if the meter stops.
+func Count(meter *poll.Meter, board solver.Grid, holes, spareS, job, jobs int) int64 {
 	if holes == 0 {
 		return 1
 	}
@@ -51,13 +71,13 @@ func Count(meter *poll.Meter, board solver.Grid, holes, spareS int) int64 {
 	for row := range board.Height {
 		clear(s.places[(row+1)*stride+1:][:board.Width])
 	}
-	s.dig(uint8(holes), 0, spareS, 1)
+	s.dig(uint8(holes), job, jobs, spareS, 1)
 	return s.count
 }
 
-// dig tries each cell from first on as the next hole. Holes are numbered down to 1.
-func (s *search) dig(hole uint8, first, spareS, pieces int) {
-	for cell := first; cell+int(hole) <= len(s.board.Cells) && !s.meter.Stopped(SetCost); cell++ {
+// dig tries the cells from first on, at a stride, as the next hole. Holes are numbered down to 1.
+func (s *search) dig(hole uint8, first, stride, spareS, pieces int) {
+	for cell := first; cell+int(hole) <= len(s.board.Cells) && !s.meter.Stopped(setCost); cell += stride {
 		spare := spareS
 		if s.board.Cells[cell] == 'S' {
 			spare--
@@ -71,7 +91,7 @@ func (s *search) dig(hole uint8, first, spareS, pieces int) {
 		change, voids, touched := s.open(place, hole)
 		if hole > 1 {
 			s.places[place] = hole
-			s.dig(hole-1, cell+1, spare, pieces+change)
+			s.dig(hole-1, cell+1, 1, spare, pieces+change)
 			s.places[place] = present
 		} else if pieces+change == 1 {
 			s.count++

@@ -41,13 +41,19 @@ type Counter struct {
 // Bytes bounds the memory that a count needs.
 func Bytes(height, width, size int) int64 {
 	plane, _ := tiling(height, width)
-	return int64(8*plane*(3*size*size+2*size+3) + 64*size*size + (height+size)*(width+1)/4)
+	const cellBytes = 64 // its offset, neighbours and numbers
+	cells := size * size // that a shape can cover
+	planes := 2*cells + pathPlanes(size)
+	boardBits := 2 * (height + size) * (width + 1)
+	return int64(8*plane*planes + cellBytes*cells + boardBits/8)
 }
 
 // Cost estimates the nanoseconds of a count, given the number of shapes of that size.
 func Cost(height, width, size int, shapes float64) float64 {
 	plane, tiles := tiling(height, width)
-	return 200 + float64(tiles)*(shapes*float64(14+plane)+float64(size*size*(20+4*plane)))
+	walking := shapes * float64(14+plane)
+	shifting := float64(size * size * (20 + 4*plane))
+	return 200 + float64(tiles)*(walking+shifting)
 }
 
 // tiling splits the positions into tiles of equal length, small enough for the cache.
@@ -58,29 +64,43 @@ func tiling(height, width int) (plane, tiles int) {
 	return ceiling(vectors, tiles) * vector.Words, tiles
 }
 
-// Count returns the number of groups of 2 to MaxSize cells with at most maxY Y. It is partial if the meter stops.
-func (c *Counter) Count(meter *poll.Meter, board *packed.Board, size, maxY int) int64 {
+// Tiles returns the number of tiles, whose counts add up to the board's.
+func Tiles(height, width int) int {
+	_, tiles := tiling(height, width)
+	return tiles
+}
+
+// Load prepares for the groups of 2 to MaxSize cells with at most maxY Y.
+func (c *Counter) Load(board *packed.Board, size, maxY int) {
 	plane, tiles := tiling(board.Height, board.Width)
-	c.meter, c.size, c.plane, c.count = meter, size, plane, 0
+	c.size, c.plane = size, plane
 	c.numberCells(board.Height, board.Width)
-	c.spread(board, plane*tiles+size*(board.Width+1)/64+2)
+	farthestOffset := size * (board.Width + 1)
+	c.spread(board, plane*tiles+farthestOffset/64+2)
 	c.cells = resize(c.cells, 2*plane*len(c.offsets))
-	c.planes = resize(c.planes, plane*(size+1)*(size+2)/2)
+	c.planes = resize(c.planes, plane*pathPlanes(size))
 	root := c.planes[:(size+1)*plane]
 	clear(root)
 	for i := range root[:(maxY+1)*plane] {
 		root[i] = ^uint64(0)
 	}
-	for tile := 0; tile < tiles && !meter.Stopped(len(c.cells)); tile++ {
-		for cell, offset := range c.offsets {
-			shift(c.cells[2*cell*plane:][:plane], c.isS[tile*plane:], offset)
-			shift(c.cells[(2*cell+1)*plane:][:plane], c.onBoard[tile*plane:], offset)
-		}
-		c.waiting[0] = 0
-		c.grow(c.planes, size, 0, 1)
+}
+
+// Count returns the number of groups whose first cell is in a tile. It is partial if the meter stops.
+func (c *Counter) Count(meter *poll.Meter, tile int) int64 {
+	c.meter, c.count = meter, 0
+	meter.Charge(len(c.cells))
+	for cell, offset := range c.offsets {
+		shift(c.cells[2*cell*c.plane:][:c.plane], c.isS[tile*c.plane:], offset)
+		shift(c.cells[(2*cell+1)*c.plane:][:c.plane], c.onBoard[tile*c.plane:], offset)
 	}
+	c.waiting[0] = 0
+	c.grow(c.planes, c.size, 0, 1)
 	return c.count
 }
+
+// pathPlanes counts the planes on a path from the root: a node has one more than it lacks cells.
+func pathPlanes(size int) int { return (size + 1) * (size + 2) / 2 }
 
 // grow adds each waiting cell in turn to a shape that lacks at least two.
 // The shape's planes open the slice, and its children's follow.

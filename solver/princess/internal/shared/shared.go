@@ -1,6 +1,6 @@
 // Package shared lets the workers of a run build each table once, when it has become worth building.
 //
-// Nobody ever waits for a table. Until one is ready, boards are solved without it, and what they cost is paid
+// Nobody waits for the table of a Slot. Until one is ready, boards are solved without it, and what they cost is paid
 // into its slot. The worker whose payment reaches the price builds it, so a job of any length spends
 // at most about twice what the better choice would have.
 package shared

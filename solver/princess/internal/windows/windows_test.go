@@ -25,7 +25,8 @@ func TestTablesAgreeWithShapes(t *testing.T) {
 			}
 			for range 5 {
 				board.Load(&solver.Grid{Height: height, Width: width, Cells: randomCells(random, height*width)})
-				want := counter.Count(&meter, &board, size, size-minS)
+				counter.Load(&board, size, size-minS)
+				want := counter.Count(&meter, 0)
 				if got, plain := built[class].Count(&board), built[class].slide(&board); got != want || plain != want {
 					t.Fatalf("%v, groups of %d: got %d, and %d from the twin, want %d", sides, size, got, plain, want)
 				}

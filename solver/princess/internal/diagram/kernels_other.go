@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package diagram
+
+var add, place = addPlain, placePlain

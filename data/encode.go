@@ -30,7 +30,7 @@ type Encoder struct {
 // vector holds the values of a column that are not null, in the slice of the column's type.
 type vector struct {
 	int32s  []int32
-	int64s  []int64
+	int64s  []int64 // or the bits of doubles
 	strings columnar.Strings
 }
 
@@ -84,7 +84,8 @@ func (e *Encoder) reset(columns int) {
 		e.kindOf = map[gen.Setting]int32{}
 	}
 	clear(e.kindOf)
-	e.kinds, e.picks, e.allSolved = e.kinds[:0], e.picks[:0], true
+	e.kinds, e.picks = e.kinds[:0], e.picks[:0]
+	e.allSolved = true
 	e.columns = sized(e.columns, columns)
 	for i := range e.columns {
 		e.columns[i].reset()
@@ -178,6 +179,8 @@ func (e *Encoder) write(index int, column *Field, rows []Row) {
 		w.Int32s(values.int32s, e.presence(column, values, rows))
 	case column.kind == kindInt64:
 		w.Int64s(values.int64s, e.presence(column, values, rows))
+	case column.kind == kindDouble:
+		w.PortableNumbers(values.int64s, e.presence(column, values, rows))
 	case column.has(letters):
 		w.Letters(values.strings, e.presence(column, values, rows))
 	default:

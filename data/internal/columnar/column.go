@@ -12,7 +12,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// Null stands for a null in a Column's Numbers. No stored number is negative.
+// Null stands for a null in a Column's Numbers. No stored integer is negative, and as a double it is no number.
 const Null = -1
 
 // Column is one column of one group. Reading into it again reuses its memory.
@@ -81,7 +81,7 @@ func (c *Column) decode(file []byte, chunk *format.ColumnMetaData, rows int) err
 // maxExpansion is the most that Zstandard can make of a byte, so a header that promises more is refused unread.
 const maxExpansion = maxBlockSize / 4
 
-func (c *Column) readPage(file []byte, codec format.CompressionCodec) (header format.PageHeader, page []byte, err error) {
+func (c *Column) readPage(file []byte, codec format.CompressionCodec) (header format.PageHeader, _ []byte, _ error) {
 	reader := new(thrift.CompactProtocol).NewReaderFromBytes(file)
 	if err := thrift.NewDecoder(reader).Decode(&header); err != nil {
 		return header, nil, err
@@ -95,7 +95,7 @@ func (c *Column) readPage(file []byte, codec format.CompressionCodec) (header fo
 	default:
 		c.page = resize(c.page, size)
 	}
-	page, err = expand(c.page, stored)
+	page, err := expand(c.page, stored)
 	return header, page, err
 }
 
@@ -106,7 +106,8 @@ func (c *Column) readPresence(levels []byte, rows int) (count int, err error) {
 			return rows * int(has), nil
 		}
 	}
-	if c.present, err = (&rle.Encoding{BitWidth: 1}).DecodeLevels(c.present, levels); err != nil || len(c.present) < rows {
+	c.present, err = (&rle.Encoding{BitWidth: 1}).DecodeLevels(c.present, levels)
+	if err != nil || len(c.present) < rows {
 		return 0, errors.Join(errors.New("its nulls are cut short"), err)
 	}
 	c.present = c.present[:rows]

@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/klauspost/compress/huff0"
 	"github.com/klauspost/compress/zstd"
@@ -30,6 +31,10 @@ const (
 	repeatedLiteral  = 1 | 3<<2 // likewise
 	fourCodedStreams = 2 | 3<<2 // with two sizes of 18 bits
 	noSequences      = 0
+
+	lastBlock, kindShift, sizeShift = 1, 1, 3   // in a block's header
+	lettersShift, codedShift        = 4, 4 + 18 // in that of its literals
+	literalsMask                    = 1<<18 - 1
 )
 
 // minCompressedSize is about where coding starts to pay for its headers.
@@ -69,7 +74,8 @@ type frameWriter struct {
 }
 
 func beginFrame(frame []byte, size int) frameWriter {
-	return frameWriter{bytes: binary.LittleEndian.AppendUint32(append(frame, frameStart...), uint32(size)), left: size}
+	frame = append(frame, frameStart...)
+	return frameWriter{bytes: binary.LittleEndian.AppendUint32(frame, uint32(size)), left: size}
 }
 
 func (f *frameWriter) beginBlock() (start int) {
@@ -80,37 +86,37 @@ func (f *frameWriter) beginBlock() (start int) {
 // endBlock fills in the header of a block that stands for so many bytes of content.
 func (f *frameWriter) endBlock(start, kind, content int) {
 	size := len(f.bytes) - start - blockHeaderSize
-	const lastBlock, kindShift, sizeShift = 1, 1, 3
 	header := size<<sizeShift | kind<<kindShift
 	f.left -= content
 	if f.left == 0 {
 		header |= lastBlock
 	}
-	copy(f.bytes[start:], []byte{byte(header), byte(header >> 8), byte(header >> 16)})
+	appendUint24(f.bytes[:start], header) // into the room that beginBlock left
+}
+
+func appendUint24(frame []byte, value int) []byte {
+	return append(frame, byte(value), byte(value>>8), byte(value>>16))
 }
 
 func (f *frameWriter) addRaw(content []byte) {
-	for len(content) > 0 {
-		size, block := min(len(content), maxBlockSize), f.beginBlock()
-		f.bytes = append(f.bytes, content[:size]...)
-		f.endBlock(block, rawBlock, size)
-		content = content[size:]
+	for chunk := range slices.Chunk(content, maxBlockSize) {
+		block := f.beginBlock()
+		f.bytes = append(f.bytes, chunk...)
+		f.endBlock(block, rawBlock, len(chunk))
 	}
 }
 
 // addLetters adds blocks of coded literals, or raw ones if no code has the letters.
 func (f *frameWriter) addLetters(letters []byte) {
-	for len(letters) > 0 {
-		piece := letters[:min(len(letters), maxBlockSize)]
-		letters = letters[len(piece):]
+	for chunk := range slices.Chunk(letters, maxBlockSize) {
 		block := f.beginBlock()
-		if !f.addCodedLiterals(piece) && !f.addCountedLiterals(piece) {
+		if !f.addCodedLiterals(chunk) && !f.addCountedLiterals(chunk) {
 			f.bytes = f.bytes[:block]
-			f.addRaw(piece)
+			f.addRaw(chunk)
 			continue
 		}
 		f.bytes = append(f.bytes, noSequences)
-		f.endBlock(block, compressedBlock, len(piece))
+		f.endBlock(block, compressedBlock, len(chunk))
 	}
 }
 
@@ -160,7 +166,6 @@ func quarter(letters []byte, stream int) []byte {
 }
 
 func appendLiteralsHeader(frame []byte, letters, coded int) []byte {
-	const lettersShift, codedShift = 4, 4 + 18
 	header := fourCodedStreams | uint64(letters)<<lettersShift | uint64(coded)<<codedShift
 	return binary.LittleEndian.AppendUint64(frame, header)[:len(frame)+literalsHeaderSize]
 }

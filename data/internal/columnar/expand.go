@@ -29,10 +29,10 @@ func expand(content, frame []byte) ([]byte, error) {
 // expandLetters fills content from a frame of raw blocks and letters in a fixed code. It reports false for any other.
 // It finds up to eight letters in a look-up, where a general decoder finds one.
 func expandLetters(content, frame []byte) bool {
-	frame, ours := bytes.CutPrefix(frame, binary.LittleEndian.AppendUint32([]byte(frameStart), uint32(len(content))))
+	frame, ours := bytes.CutPrefix(frame, beginFrame(nil, len(content)).bytes)
 	for ours && len(frame) >= blockHeaderSize {
 		header := int(frame[0]) | int(frame[1])<<8 | int(frame[2])<<16
-		kind, size := header>>1&3, header>>3
+		kind, size := header>>kindShift&3, header>>sizeShift
 		frame = frame[blockHeaderSize:]
 		if size > len(frame) {
 			return false
@@ -52,19 +52,19 @@ func expandLetters(content, frame []byte) bool {
 }
 
 func expandBlock(content, block []byte) (filled int, ours bool) {
-	const sizeMask = 1<<18 - 1
 	if len(block) < 8 || block[0]&15 != fourCodedStreams || block[len(block)-1] != noSequences {
 		return 0, false
 	}
 	header := binary.LittleEndian.Uint64(block)
-	letters, coded := int(header>>4&sizeMask), block[literalsHeaderSize:len(block)-1]
-	if int(header>>22&sizeMask) != len(coded) || letters < minCompressedSize || letters > len(content) {
+	letters, coded := int(header>>lettersShift&literalsMask), block[literalsHeaderSize:len(block)-1]
+	if int(header>>codedShift&literalsMask) != len(coded) || letters < minCompressedSize || letters > len(content) {
 		return 0, false
 	}
 	for _, code := range allCodes {
 		streams, matches := bytes.CutPrefix(coded, code().tree)
 		if matches && len(streams) >= jumpTableSize {
-			return letters, code().decoder().readStreams(content[:letters], streams[:jumpTableSize], streams[jumpTableSize:])
+			jumps, streams := streams[:jumpTableSize], streams[jumpTableSize:]
+			return letters, code().decoder().readStreams(content[:letters], jumps, streams)
 		}
 	}
 	return 0, false
@@ -86,7 +86,8 @@ func newHuffmanDecoder(code *huffmanCode, alphabet string) *huffmanDecoder {
 	var extend func(letters uint64, count, prefix, used int)
 	extend = func(letters uint64, count, prefix, used int) {
 		for start := prefix << (peekBits - used); start < (prefix+1)<<(peekBits-used); start++ {
-			d.letters[start], d.count[start], d.used[start] = letters, uint8(count), uint8(used)
+			d.letters[start] = letters
+			d.count[start], d.used[start] = uint8(count), uint8(used)
 		}
 		for _, letter := range []byte(alphabet) {
 			next := code.singles[letter]

@@ -43,9 +43,10 @@ type FileWriter struct {
 
 // NewFileWriter starts a file.
 func NewFileWriter(w io.Writer, fields []Field, label string) *FileWriter {
+	root := format.SchemaElement{Name: "schema", NumChildren: thrift.New(int32(len(fields)))}
 	f := &FileWriter{w: w, metadata: format.FileMetaData{
 		Version:          2,
-		Schema:           appendSchema([]format.SchemaElement{{Name: "schema", NumChildren: thrift.New(int32(len(fields)))}}, fields),
+		Schema:           appendSchema([]format.SchemaElement{root}, fields),
 		RowGroups:        []format.RowGroup{},
 		KeyValueMetadata: []format.KeyValue{{Key: labelKey, Value: label}, {Key: checksumKey, Value: blankChecksum}},
 		CreatedBy:        "boardmill",
@@ -58,11 +59,11 @@ func NewFileWriter(w io.Writer, fields []Field, label string) *FileWriter {
 	return f
 }
 
-func (f *FileWriter) write(piece []byte) {
+func (f *FileWriter) write(chunk []byte) {
 	if f.err == nil {
-		_, f.err = f.w.Write(piece)
+		_, f.err = f.w.Write(chunk)
 	}
-	f.size, f.crc = f.size+int64(len(piece)), addToChecksum(f.crc, piece)
+	f.size, f.crc = f.size+int64(len(chunk)), addToChecksum(f.crc, chunk)
 }
 
 // Size returns the bytes and the groups written so far, and any error.
@@ -123,9 +124,9 @@ func checksumOffset(file []byte) int {
 	return offset
 }
 
-func addToChecksum(sum uint32, pieces ...[]byte) uint32 {
-	for _, piece := range pieces {
-		sum = crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), piece)
+func addToChecksum(sum uint32, chunks ...[]byte) uint32 {
+	for _, chunk := range chunks {
+		sum = crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), chunk)
 	}
 	return sum
 }

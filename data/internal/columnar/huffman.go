@@ -93,7 +93,12 @@ func (c *huffmanCode) fillQuads(letters string, prefix codeword, count int) {
 	}
 	for _, letter := range []byte(letters) {
 		next := c.singles[letter]
-		c.fillQuads(letters, codeword{prefix.letters | next.letters<<(8*count), prefix.bits<<next.length | next.bits, prefix.length + next.length}, count+1)
+		longer := codeword{
+			letters: prefix.letters | next.letters<<(8*count),
+			bits:    prefix.bits<<next.length | next.bits,
+			length:  prefix.length + next.length,
+		}
+		c.fillQuads(letters, longer, count+1)
 	}
 }
 
@@ -142,8 +147,9 @@ func (c *huffmanCode) finishStream(stream []byte, written int, letters []byte) (
 		pending |= (uint64(first.bits)<<(second.length&63) | uint64(second.bits)) << (count & 63)
 		count += first.length + second.length
 		binary.LittleEndian.PutUint64(stream[end:end+8], pending)
-		inWholeBytes := count & (63 &^ 7)
-		end, pending, count = end+int(count/8), pending>>inWholeBytes, count%8
+		end += int(count / 8)
+		pending >>= count & (63 &^ 7) // the bits that are in whole bytes
+		count %= 8
 	}
 	for _, letter := range slices.Backward(letters[:len(letters)%8]) {
 		word := c.singles[letter]

@@ -68,6 +68,8 @@ func (w *Writer) Numbered(prefix string, first int64) {
 	w.endPage(column, format.DeltaLengthByteArray, rows, size, w.squeezed)
 }
 
+// addThousand adds strings as records that start at a string's last digits, and so end with the next one's head.
+// The first head and the last ending are left over, and go in raw.
 func (f *frameWriter) addThousand(t, before thousand) {
 	last := len(t.endings) - endingSize
 	stem, digit := t.head[:len(t.head)-1], t.head[len(t.head)-1:]

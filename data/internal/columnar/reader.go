@@ -1,8 +1,10 @@
 package columnar
 
 import (
+	"bytes"
 	"fmt"
 
+	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -30,8 +32,8 @@ func Open(content []byte, fields []Field, label string) (_ *File, err error) {
 		return nil, fmt.Errorf("it has %d columns, expected %d", len(schema), len(fields))
 	}
 	for i, field := range fields {
-		if schema[i].Name != field.Name || schema[i].Type.V != field.Type {
-			return nil, fmt.Errorf("column %d is %s %v, expected %s %v", i+1, schema[i].Name, schema[i].Type.V, field.Name, field.Type)
+		if name, kind := schema[i].Name, schema[i].Type.V; name != field.Name || kind != field.Type {
+			return nil, fmt.Errorf("column %d is %s %v, expected %s %v", i+1, name, kind, field.Name, field.Type)
 		}
 	}
 	for _, group := range file.Metadata().RowGroups {
@@ -62,4 +64,24 @@ func (f *File) Read(group, column int, into *Column) (err error) {
 		return fmt.Errorf("column %d cannot be read: %s", column+1, err.Error()) // not wrapped: it may be io.EOF
 	}
 	return nil
+}
+
+// Label returns the label of a file whose checksum is right, and its number of rows.
+func Label(content []byte) (label string, rows int64, err error) {
+	defer recoverTo(&err)
+	file, err := openChecked(content)
+	if err != nil {
+		return "", 0, err
+	}
+	label, _ = file.Lookup(labelKey)
+	return label, file.NumRows(), nil
+}
+
+// openChecked parses nothing before the checksum has passed.
+func openChecked(content []byte) (*parquet.File, error) {
+	if err := verifyChecksum(content); err != nil {
+		return nil, err
+	}
+	size := int64(len(content))
+	return parquet.OpenFile(bytes.NewReader(content), size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 }

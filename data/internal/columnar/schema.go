@@ -35,8 +35,11 @@ func appendSchema(schema []format.SchemaElement, fields []Field) []format.Schema
 		element := format.SchemaElement{Name: field.Name, RepetitionType: thrift.New(format.Optional)}
 		if field.List {
 			outer := element
-			outer.NumChildren, outer.ConvertedType, outer.LogicalType.Value = thrift.New(int32(1)), thrift.New(deprecated.List), &format.ListType{}
-			schema = append(schema, outer, format.SchemaElement{Name: listName, RepetitionType: thrift.New(format.Repeated), NumChildren: outer.NumChildren})
+			outer.NumChildren = thrift.New(int32(1))
+			outer.ConvertedType, outer.LogicalType.Value = thrift.New(deprecated.List), &format.ListType{}
+			middle := format.SchemaElement{Name: listName, NumChildren: outer.NumChildren}
+			middle.RepetitionType = thrift.New(format.Repeated)
+			schema = append(schema, outer, middle)
 			element.Name = elementName
 		}
 		if field.Members != nil {

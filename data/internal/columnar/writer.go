@@ -57,6 +57,20 @@ func (w *Writer) Finish() (*Group, error) {
 	return &group, w.err
 }
 
+// Copy adds a column as a group of a file has it, still encoded. That group must have as many rows.
+func (w *Writer) Copy(from *File, group, column int) {
+	stored := from.groups[group].Columns[column].MetaData
+	start, here := stored.DataPageOffset, int64(len(w.group.body))
+	if stored.DictionaryPageOffset == 0 {
+		stored.DictionaryPageOffset = noDictionary
+	} else {
+		start, stored.DictionaryPageOffset = stored.DictionaryPageOffset, here
+	}
+	stored.DataPageOffset += here - start
+	*w.beginColumn(stored.Codec) = stored
+	w.group.body = append(w.group.body, from.content[start:][:stored.TotalCompressedSize]...)
+}
+
 // Int64s adds a column of 64-bit integers.
 func (w *Writer) Int64s(values []int64, present []byte) {
 	chosen := w.encodeInt64s(values)
@@ -99,7 +113,8 @@ func span(values []int64) (least, most int64) {
 	if len(values) == 0 {
 		return 0, 0
 	}
-	low, high, _ := parquet.Int64Type.NewPage(0, len(values), encoding.Int64Values(values)).Bounds() // with vector instructions
+	page := parquet.Int64Type.NewPage(0, len(values), encoding.Int64Values(values))
+	low, high, _ := page.Bounds() // with vector instructions
 	return low.Int64(), high.Int64()
 }
 
@@ -138,7 +153,7 @@ func Add[T string | []byte](s *Strings, value T) {
 	s.Lengths = append(s.Lengths, int32(len(value)))
 }
 
-// Text adds a column of strings that tend to repeat parts of each other.
+// Text adds a column of strings that tend to repeat much of each other.
 func (w *Writer) Text(values Strings, present []byte) {
 	w.values = w.checked(new(delta.BinaryPackedEncoding).EncodeInt32(w.values, values.Lengths))
 	w.values = append(w.values, values.Text...)

@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"bytes"
+	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -74,6 +75,28 @@ func TestNumbersComeBack(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestDoublesComeBack(t *testing.T) {
+	type row struct {
+		X *float64 `parquet:"x"`
+	}
+	fields := []Field{{Name: "x", Type: Double}}
+	for _, values := range [][]float64{{}, {0}, {2.5, 2.5, 2.5, 2.5}, {0.1, 1e300, 7, 0, 3}} {
+		present, want := make([]byte, 5), slices.Repeat([]int64{Null}, 5)
+		for i, value := range values {
+			present[i], want[i] = 1, int64(math.Float64bits(value))
+		}
+		content, rows := writeColumns[row](t, fields, 5, func(w *Writer) { w.PortableNumbers(want[:len(values)], present) })
+		for i, row := range rows {
+			if (row.X != nil) != (i < len(values)) || row.X != nil && *row.X != values[i] {
+				t.Errorf("parquet-go reads row %d of %v wrongly", i, values)
+			}
+		}
+		if got := readColumn(t, content, fields).Numbers; !slices.Equal(got, want) {
+			t.Errorf("%v reads as %v", values, got)
+		}
+	}
 }
 
 func TestLargeIDsStayNarrow(t *testing.T) {

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"encoding/binary"
 	"strconv"
 
 	"github.com/boardmill/boardmill/data/internal/columnar"
@@ -14,7 +15,10 @@ type importGroup struct {
 	settings []*gen.Setting
 	cells    []byte
 	sources  []sourceRange
-	hashed   []byte
+	ends     *span // if it is the last group of one
+
+	block  *Block
+	hashed []byte
 }
 
 // sourceRange is the sources of boards on consecutive lines of a file.
@@ -24,13 +28,21 @@ type sourceRange struct {
 }
 
 func (g *importGroup) reset(first int64) {
-	g.first = first
-	g.settings, g.cells, g.sources = g.settings[:0], g.cells[:0], g.sources[:0]
+	*g = importGroup{
+		first:    first,
+		settings: g.settings[:0], cells: g.cells[:0], sources: g.sources[:0], hashed: g.hashed[:0],
+	}
 }
 
-func (g *importGroup) add(settings []*gen.Setting, cells []byte, file string, lines []int64) {
-	g.settings = append(g.settings, settings...)
-	g.cells = append(g.cells, cells...)
+// take moves so many boards, which have so many cells, from the front of a batch.
+func (g *importGroup) take(batch *Batch, boards, cells int) {
+	g.settings, batch.Settings = append(g.settings, batch.Settings[:boards]...), batch.Settings[boards:]
+	g.cells, batch.Cells = append(g.cells, batch.Cells[:cells]...), batch.Cells[cells:]
+	g.addSources(batch.File, batch.Lines[:boards])
+	batch.Lines = batch.Lines[boards:]
+}
+
+func (g *importGroup) addSources(file string, lines []int64) {
 	if len(g.sources) == 0 || g.sources[len(g.sources)-1].file != file {
 		g.sources = append(g.sources, sourceRange{file, lines[0], lines[0]})
 	}
@@ -44,12 +56,32 @@ func (g *importGroup) add(settings []*gen.Setting, cells []byte, file string, li
 	}
 }
 
+// spellHashed sets g.hashed to all that the boards' answers depend on: not their sources.
+func (g *importGroup) spellHashed() {
+	var shape []byte
+	var spelled *gen.Setting
+	text, cells := g.hashed, g.cells
+	for _, s := range g.settings {
+		if s != spelled {
+			shape, spelled = shape[:0], s
+			for _, number := range [...]int{s.Height, s.Width, s.GroupSize, s.MinS} {
+				shape = binary.AppendUvarint(shape, uint64(number))
+			}
+		}
+		size := s.Height * s.Width
+		text = append(append(text, shape...), cells[:size]...)
+		cells = cells[size:]
+	}
+	g.hashed = text
+}
+
 // encodeImport is Encode for boards without results. It needs no Row for each: but for id, source and board,
 // a column is the same for all boards of one setting.
 func (e *Encoder) encodeImport(puzzle solver.Puzzle, g *importGroup) (*Block, error) {
 	columns, count := puzzleOf(puzzle).columns, len(g.settings)
 	e.reset(len(columns))
-	ids, lengths := extend(&e.columns[idColumn].int64s, count), extend(&e.columns[boardColumn].strings.Lengths, count)
+	ids := extend(&e.columns[idColumn].int64s, count)
+	lengths := extend(&e.columns[boardColumn].strings.Lengths, count)
 	picks := extend(&e.picks, count)
 	kindOf := map[*gen.Setting]int32{}
 	for i, setting := range g.settings {

@@ -4,39 +4,36 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"iter"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/boardmill/boardmill/data/internal/columnar"
 	"github.com/boardmill/boardmill/data/internal/scratch"
 	"github.com/boardmill/boardmill/gen"
-	"golang.org/x/sync/errgroup"
+	"github.com/destel/rill"
 )
 
-// importer cuts the user's boards into row groups and spans. The goroutine that reads them does no more than that.
-// Each group gets a task, which encodes it, hashes it in its turn, and writes the span if the group is its last.
+// importer makes a run's copy of the user's boards. One goroutine cuts them into row groups, several encode those,
+// one hashes them in order, and several write the spans.
 type importer struct {
 	manifest storedManifest
 	shards   int64
 	scratch  *scratch.Folder // nil to hash only
 
+	// These belong to the goroutine that cuts.
 	open      *importGroup
 	spanCells int64
 	anySlow   bool // in the open span
+}
 
-	tasks *errgroup.Group // limited, which bounds the memory in use
-	turn  chan struct{}   // closed once the latest group has had its turn
-
-	// These belong to the task whose turn it is.
-	digest hash.Hash
-	blocks []*Block // of a span
+// encodedSpan is the content of one file of the copy.
+type encodedSpan struct {
+	ids    *span // nil until it has all its blocks
+	blocks []*Block
 }
 
 var (
@@ -47,22 +44,33 @@ var (
 var errBadBatch = errors.New("each board needs a Setting, a line, and as many Cells as its Setting says")
 
 func (im *importer) run(batches iter.Seq2[*Batch, error]) error {
-	im.manifest.N, im.digest = 0, sha256.New()
-	tasks, healthy := errgroup.WithContext(context.Background())
-	im.tasks = tasks
-	im.tasks.SetLimit(2 + 2*runtime.GOMAXPROCS(0))
-	im.turn = make(chan struct{})
-	close(im.turn)
-	err := im.addAll(healthy, batches)
-	err = cmp.Or(err, im.tasks.Wait())
-	im.manifest.BoardsSHA256 = fmt.Sprintf("%x", im.digest.Sum(nil))
+	im.manifest.N = 0
+	workers := runtime.GOMAXPROCS(0)
+	healthy, untilError := rill.WithContext(context.Background())
+	groups := rill.Generate(func(send func(*importGroup), fail func(error)) { fail(im.cut(healthy, batches, send)) })
+	encoded := rill.OrderedMap(groups, workers, im.encode)
+
+	digest := sha256.New()
+	var blocks []*Block
+	spans := rill.FilterMap(rill.Buffer(encoded, workers), 1, func(g *importGroup) (encodedSpan, bool, error) {
+		defer spareGroups.Put(g)
+		digest.Write(g.hashed)
+		blocks = append(blocks, g.block)
+		span := encodedSpan{g.ends, blocks}
+		if g.ends != nil {
+			blocks = nil
+		}
+		return span, g.ends != nil && im.scratch != nil, nil
+	})
+	err := rill.ForEach(spans, workers+1, im.writeSpan, untilError)
+	im.manifest.BoardsSHA256 = fmt.Sprintf("%x", digest.Sum(nil))
 	return err
 }
 
-// addAll stops early if ctx ends, as it does when a task fails.
-func (im *importer) addAll(ctx context.Context, batches iter.Seq2[*Batch, error]) error {
+// cut sends the boards in groups. A full one stays open until there is another board, so that the last can end its span.
+func (im *importer) cut(ctx context.Context, batches iter.Seq2[*Batch, error], send func(*importGroup)) error {
 	for batch, err := range batches {
-		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		if len(batch.Lines) != len(batch.Settings) {
@@ -70,6 +78,7 @@ func (im *importer) addAll(ctx context.Context, batches iter.Seq2[*Batch, error]
 		}
 		rest := *batch
 		for len(rest.Settings) > 0 {
+			im.makeRoom(send)
 			if err := im.take(&rest); err != nil {
 				return err
 			}
@@ -79,27 +88,33 @@ func (im *importer) addAll(ctx context.Context, batches iter.Seq2[*Batch, error]
 		}
 	}
 	if im.open != nil {
-		im.closeGroup(im.closeSpan())
+		im.endSpan()
+		send(im.open)
 	}
 	return nil
 }
 
-// take moves as many boards from the front of a batch as the open group has room for.
-// A full group stays open until there is another board, so that the last one can end its span.
-func (im *importer) take(batch *Batch) error {
-	spanRoom := importedSpanRows - int(im.manifest.N-endOf(im.manifest.Spans))
-	switch {
-	case im.open == nil:
-		im.open = spareGroups.Get().(*importGroup)
-		im.open.reset(im.manifest.N)
-	case spanRoom == 0 || im.spanCells >= maxPartCells:
-		im.closeGroup(im.closeSpan())
-		return nil
-	case len(im.open.settings) == groupRows || len(im.open.cells) >= groupCells:
-		im.closeGroup(nil)
-		return nil
+func (im *importer) spanRoom() int {
+	return importedSpanRows - int(im.manifest.N-endOf(im.manifest.Spans))
+}
+
+// makeRoom leaves a group open that can take a board.
+func (im *importer) makeRoom(send func(*importGroup)) {
+	if im.open != nil {
+		if im.spanRoom() == 0 || im.spanCells >= maxPartCells {
+			im.endSpan()
+		} else if len(im.open.settings) < groupRows && len(im.open.cells) < groupCells {
+			return
+		}
+		send(im.open)
 	}
-	mostBoards := min(len(batch.Settings), groupRows-len(im.open.settings), spanRoom)
+	im.open = spareGroups.Get().(*importGroup)
+	im.open.reset(im.manifest.N)
+}
+
+// take moves as many boards from the front of a batch as the open group has room for.
+func (im *importer) take(batch *Batch) error {
+	mostBoards := min(len(batch.Settings), groupRows-len(im.open.settings), im.spanRoom())
 	enoughCells := min(groupCells-len(im.open.cells), int(maxPartCells-im.spanCells))
 	var boards, cells int
 	var checked *gen.Setting
@@ -117,77 +132,37 @@ func (im *importer) take(batch *Batch) error {
 	if cells < boards || cells > len(batch.Cells) {
 		return errBadBatch
 	}
-	im.open.add(batch.Settings[:boards], batch.Cells[:cells], batch.File, batch.Lines[:boards])
-	batch.Settings, batch.Cells, batch.Lines = batch.Settings[boards:], batch.Cells[cells:], batch.Lines[boards:]
+	im.open.take(batch, boards, cells)
 	im.manifest.N += int64(boards)
 	im.spanCells += int64(cells)
 	return nil
 }
 
-func (im *importer) closeSpan() *span {
+// endSpan makes the open group the last of its span.
+func (im *importer) endSpan() {
 	first, end := endOf(im.manifest.Spans), im.manifest.N
-	span := newSpan(first, end, workload{meanCells: im.spanCells / (end - first), cycle: 1, judgeSize: !im.anySlow, shards: im.shards})
-	im.manifest.Spans = append(im.manifest.Spans, span)
+	load := workload{meanCells: im.spanCells / (end - first), cycle: 1, judgeSize: !im.anySlow, shards: im.shards}
+	im.open.ends = new(newSpan(first, end, load))
+	im.manifest.Spans = append(im.manifest.Spans, *im.open.ends)
 	im.spanCells, im.anySlow = 0, false
-	return &span
 }
 
-// closeGroup starts the open group's task. It takes the span that the group ends, or nil.
-func (im *importer) closeGroup(ended *span) {
-	group, turn, nextTurn := im.open, im.turn, make(chan struct{})
-	im.open, im.turn = nil, nextTurn
-	im.tasks.Go(func() (err error) {
-		var block *Block
-		if im.scratch != nil {
-			encoder := spareEncoders.Get().(*Encoder)
-			block, err = encoder.encodeImport(im.manifest.Puzzle, group)
-			spareEncoders.Put(encoder)
-		}
-		hashed := group.hashedText()
-
-		<-turn
-		im.digest.Write(hashed)
-		blocks := append(im.blocks, block)
-		im.blocks = blocks
-		if ended != nil {
-			im.blocks = nil
-		}
-		close(nextTurn)
-
-		spareGroups.Put(group)
-		if ended == nil || slices.Contains(blocks, nil) { // nothing was to be encoded, or it failed
-			return err
-		}
-		return im.writeSpan(*ended, blocks)
-	})
-}
-
-// hashedText returns all that the boards' answers depend on: not their sources.
-func (g *importGroup) hashedText() []byte {
-	var shape []byte
-	var spelled *gen.Setting
-	text, cells := g.hashed[:0], g.cells
-	for _, s := range g.settings {
-		if s != spelled {
-			shape, spelled = shape[:0], s
-			for _, number := range [...]int{s.Height, s.Width, s.GroupSize, s.MinS} {
-				shape = binary.AppendUvarint(shape, uint64(number))
-			}
-		}
-		size := s.Height * s.Width
-		text = append(append(text, shape...), cells[:size]...)
-		cells = cells[size:]
+func (im *importer) encode(g *importGroup) (_ *importGroup, err error) {
+	g.spellHashed()
+	if im.scratch != nil {
+		encoder := spareEncoders.Get().(*Encoder)
+		defer spareEncoders.Put(encoder)
+		g.block, err = encoder.encodeImport(im.manifest.Puzzle, g)
 	}
-	g.hashed = text
-	return text
+	return g, err
 }
 
-func (im *importer) writeSpan(span span, blocks []*Block) error {
-	err := im.scratch.Replace(importedPath(im.scratch.Path, span.First), func(file io.Writer) error {
-		return columnar.WriteFile(file, fieldsOf(im.manifest.Puzzle), blocks, importedLabel(span))
+func (im *importer) writeSpan(span encodedSpan) error {
+	err := im.scratch.Replace(importedPath(im.scratch.Path, span.ids.First), func(file io.Writer) error {
+		return columnar.WriteFile(file, fieldsOf(im.manifest.Puzzle), span.blocks, importedLabel(*span.ids))
 	})
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", importedPath(im.scratch.Dir, span.First), err)
+		return fmt.Errorf("cannot write %s: %w", importedPath(im.scratch.Dir, span.ids.First), err)
 	}
 	return nil
 }

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"context"
 	"runtime"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/destel/rill"
 )
 
 // Scan says how to read a study.
@@ -29,81 +28,62 @@ type Piece struct {
 
 	Filtered int64 // the rows that Read has dropped for Where
 
-	scanner *scanner
-	turn    chan struct{} // closed once every earlier piece is done
-	done    bool
-}
-
-// scanner is one call of Scan.
-type scanner struct {
-	Scan
-	study  *Study
-	ctx    context.Context
-	pieces []Piece
-
-	mu           sync.Mutex
-	taken        int // pieces handed out
-	oldest       int // the first piece that is not done
-	ids, idsDone int64
+	scan  *Scan
+	study *Study
+	ctx   context.Context
+	turn  chan struct{} // closed once every earlier piece is done
+	done  bool
 }
 
 // Scan calls visit for each stored part, several at once, starting them in order. The first error ends it.
 // The runs may be unfinished or running.
 func (s *Study) Scan(ctx context.Context, scan Scan, visit func(context.Context, *Piece) error) error {
-	readers, ctx := errgroup.WithContext(ctx)
-	sc := &scanner{Scan: scan, study: s, ctx: ctx}
+	ctx, untilError := rill.WithContext(ctx)
+	var waiting []*Piece // from the first that is not done
+	var ids, idsDone int64
 	for i, run := range s.Runs {
 		for _, part := range run.parts {
-			piece := Piece{Run: run, RunIndex: i, Part: part, Index: len(sc.pieces), scanner: sc, turn: make(chan struct{})}
-			sc.pieces = append(sc.pieces, piece)
-			sc.ids += part.End - part.First
+			waiting = append(waiting, &Piece{
+				Run: run, RunIndex: i, Part: part, Index: len(waiting),
+				scan: &scan, study: s, ctx: ctx, turn: make(chan struct{}),
+			})
+			ids += part.size()
 		}
 	}
-	sc.advance()
-	for reader := range min(len(sc.pieces), cmp.Or(scan.Readers, runtime.GOMAXPROCS(0))) {
-		readers.Go(func() error {
-			for piece := sc.take(); piece != nil && ctx.Err() == nil; piece = sc.take() {
-				piece.Reader = reader
-				if err := visit(ctx, piece); err != nil {
-					return err
-				}
-				sc.finish(piece)
-			}
-			return ctx.Err()
-		})
+	advance := func() {
+		for len(waiting) > 0 && waiting[0].done {
+			waiting = waiting[1:]
+		}
+		if len(waiting) > 0 && !waiting[0].HasTurn() {
+			close(waiting[0].turn)
+		}
+		if scan.Progress != nil {
+			scan.Progress(idsDone, ids)
+		}
 	}
-	return readers.Wait()
-}
-
-func (sc *scanner) take() *Piece {
-	sc.mu.Lock()
-	defer sc.mu.Unlock()
-	if sc.taken == len(sc.pieces) {
-		return nil
+	advance()
+	idle := make(chan int, cmp.Or(scan.Readers, runtime.GOMAXPROCS(0)))
+	for reader := range cap(idle) {
+		idle <- reader
 	}
-	sc.taken++
-	return &sc.pieces[sc.taken-1]
-}
-
-func (sc *scanner) finish(piece *Piece) {
-	sc.mu.Lock()
-	defer sc.mu.Unlock()
-	piece.done = true
-	sc.idsDone += piece.Part.End - piece.Part.First
-	sc.advance()
-}
-
-// advance gives the turn to the first piece that is not done.
-func (sc *scanner) advance() {
-	for sc.oldest < len(sc.pieces) && sc.pieces[sc.oldest].done {
-		sc.oldest++
-	}
-	if sc.oldest < len(sc.pieces) && !sc.pieces[sc.oldest].HasTurn() {
-		close(sc.pieces[sc.oldest].turn)
-	}
-	if sc.Progress != nil {
-		sc.Progress(sc.idsDone, sc.ids)
-	}
+	// An ordered map would leave a reader idle behind a slow part, though most scans need no order.
+	visited := rill.Map(rill.FromSlice(waiting, nil), cap(idle), func(part *Piece) (*Piece, error) {
+		select {
+		case part.Reader = <-idle:
+		case <-ctx.Done():
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return part, visit(ctx, part)
+	})
+	return rill.ForEach(visited, 1, func(part *Piece) error {
+		part.done = true
+		idsDone += part.Part.size()
+		advance()
+		idle <- part.Reader
+		return ctx.Err()
+	}, untilError)
 }
 
 // HasTurn reports whether the visits of all earlier pieces have returned.
@@ -120,40 +100,39 @@ func (p *Piece) HasTurn() bool {
 func (p *Piece) AwaitTurn() error {
 	select {
 	case <-p.turn:
-	case <-p.scanner.ctx.Done():
+	case <-p.ctx.Done():
 	}
-	return p.scanner.ctx.Err()
+	return p.ctx.Err()
 }
 
 // Read is Run.Read for the rows of the piece that the study takes and the filter keeps. No batch is empty.
 func (p *Piece) Read(visit func([]Row) error) error {
-	sc := p.scanner
-	holdings := sc.study.holdings[p.RunIndex]
-	detail := min(sc.Detail, sc.Where.Detail()) // the lesser reads more
-	passes := sc.filterIn(p.Run)
+	holdings := p.study.holdings[p.RunIndex]
+	detail := min(p.scan.Detail, p.scan.Where.Detail()) // the lesser reads more
+	passes := p.filter()
 	return p.Run.Read(p.Part, detail, func(rows []Row) error {
 		if holdings != nil {
 			rows = keep(rows, func(row *Row) bool { return takesRow(holdings, row) })
 		}
-		if sc.Where != nil {
+		if p.scan.Where != nil {
 			before := len(rows)
 			rows = keep(rows, passes)
 			p.Filtered += int64(before - len(rows))
 		}
-		if err := sc.ctx.Err(); err != nil || len(rows) == 0 {
+		if err := p.ctx.Err(); err != nil || len(rows) == 0 {
 			return err
 		}
 		return visit(rows)
 	})
 }
 
-// filterIn returns the filter's test. A batch of labels may take long, so with those it heeds the context at each row.
-func (sc *scanner) filterIn(run *Run) func(*Row) bool {
-	passes := sc.Where.In(run)
-	if sc.Where == nil || !sc.Where.slow {
+// filter returns the filter's test. A batch of labels may take long, so with those it heeds the context at each row.
+func (p *Piece) filter() func(*Row) bool {
+	passes := p.scan.Where.In(p.Run)
+	if p.scan.Where == nil || !p.scan.Where.slow {
 		return passes
 	}
-	return func(row *Row) bool { return sc.ctx.Err() == nil && passes(row) }
+	return func(row *Row) bool { return p.ctx.Err() == nil && passes(row) }
 }
 
 // keep is slices.DeleteFunc reversed, without the copy of each row that its predicate would get.

@@ -1,9 +1,13 @@
 package intake
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"sync"
+
+	"github.com/destel/rill"
 )
 
 // Batch is some boards of one file. It holds no pointer for each, which spares the garbage collector.
@@ -21,7 +25,8 @@ type Shape struct {
 }
 
 const (
-	mostDecoders = 8 // of a run or of Parquet; one visitor cannot keep up with more
+	mostDecoders = 8  // of a run or of Parquet; one visitor cannot keep up with more
+	batchesAhead = 64 // for each decoder
 	batchBoards  = 1 << 12
 	batchCells   = 1 << 20
 )
@@ -31,7 +36,9 @@ var spareBatches = sync.Pool{New: func() any { return new(Batch) }}
 // newBatch has room for a full batch of boards of one size, which is far cheaper than growing step by step.
 func newBatch(file string, cells int) *Batch {
 	b, boards := spareBatches.Get().(*Batch), min(batchBoards, batchCells/cells+1)
-	*b = Batch{file, slices.Grow(b.Lines[:0], boards), slices.Grow(b.Shapes[:0], boards), slices.Grow(b.Cells[:0], boards*cells)}
+	b.File = file
+	b.Lines, b.Shapes = slices.Grow(b.Lines[:0], boards), slices.Grow(b.Shapes[:0], boards)
+	b.Cells = slices.Grow(b.Cells[:0], boards*cells)
 	return b
 }
 
@@ -66,16 +73,6 @@ func (b *batcher) flush() error {
 	return b.pass(full)
 }
 
-// send hands a batch from a decoder to the goroutine of Each.
-func send(ctx context.Context, to chan<- *Batch, batch *Batch) error {
-	select {
-	case to <- batch:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
 // emit gives a batch to the visitor, and then away.
 func (in *intake) emit(batch *Batch) error {
 	defer spareBatches.Put(batch)
@@ -86,11 +83,23 @@ func (in *intake) emit(batch *Batch) error {
 	return in.visit(batch)
 }
 
-func (in *intake) emitAll(batches <-chan *Batch) error {
-	for batch := range batches {
-		if err := in.emit(batch); err != nil {
-			return err
+// emitInOrder decodes a few sections of a file or a run at once, and emits their boards in order.
+func (in *intake) emitInOrder(name string, sections int, decode func(context.Context, int, *batcher) error) error {
+	ctx, untilError := rill.WithContext(in.ctx)
+	indices := rill.Generate(func(send func(int), _ func(error)) {
+		for index := 0; index < sections && ctx.Err() == nil; index++ {
+			send(index)
 		}
-	}
-	return nil
+	})
+	batches := rill.OrderedFlatMap(indices, min(runtime.GOMAXPROCS(0), mostDecoders), func(index int) rill.Stream[*Batch] {
+		return rill.Buffer(rill.Generate(func(send func(*Batch), fail func(error)) {
+			out := &batcher{file: name, pass: func(batch *Batch) error {
+				send(batch)
+				return ctx.Err()
+			}}
+			err := decode(ctx, index, out)
+			fail(cmp.Or(out.flush(), err)) // the boards before a fault are passed on too
+		}), batchesAhead)
+	})
+	return cmp.Or(rill.ForEach(batches, 1, in.emit, untilError), in.ctx.Err())
 }

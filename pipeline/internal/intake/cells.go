@@ -30,7 +30,8 @@ func tidyCells(puzzle *puzzle, board *solver.Grid) error {
 	if rest := strings.TrimLeft(cells, alphabet); rest != "" {
 		stray, _ := utf8.DecodeRuneInString(rest)
 		at := len(cells) - len(rest)
-		return fmt.Errorf("found %q in row %d, column %d of board, expected %s", string(stray), at/board.Width+1, at%board.Width+1, puzzle.cellWords)
+		return fmt.Errorf("found %q in row %d, column %d of board, expected %s",
+			string(stray), at/board.Width+1, at%board.Width+1, puzzle.cellWords)
 	}
 	board.Cells = []byte(cells)
 	err := board.Check(puzzle.name)

@@ -12,24 +12,27 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// parquetColumn reads one column of one row group as text, a page at a time.
+// parquetColumn reads one column of one row group, a page at a time.
 type parquetColumn struct {
-	kind    parquet.Kind
-	depth   int // of the lists that its values are in
-	decimal *format.DecimalType
+	index     int  // among columnNames
+	isInteger bool // each row has one, and it is no board
+	kind      parquet.Kind
+	depth     int // of the lists that its values are in
+	decimal   *format.DecimalType
 
 	ctx    context.Context
 	pages  parquet.Pages
 	page   parquet.Page
 	reader parquet.ValueReader
 	buffer [256]parquet.Value
-	values []parquet.Value // the part of buffer not yet taken
+	values []parquet.Value // those in buffer that are not yet taken
 }
 
-func openColumn(ctx context.Context, field *parquet.Column, group parquet.RowGroup) *parquetColumn {
-	c := &parquetColumn{ctx: ctx, kind: field.Type().Kind(), depth: field.MaxRepetitionLevel()}
+func openColumn(ctx context.Context, index int, field *parquet.Column, group parquet.RowGroup) *parquetColumn {
+	c := &parquetColumn{ctx: ctx, index: index, kind: field.Type().Kind(), depth: field.MaxRepetitionLevel()}
 	c.pages = group.ColumnChunks()[field.Index()].Pages()
 	c.decimal = decimalOf(field)
+	c.isInteger = holdsIntegers(field) && index != boardColumn
 	return c
 }
 
@@ -51,11 +54,25 @@ func (c *parquetColumn) close() {
 	_ = c.pages.Close() // it was only read
 }
 
+// read takes the next row's value.
+func (c *parquetColumn) read(into *value) (err error) {
+	if len(c.values) == 0 {
+		if err := c.fill(); err != nil {
+			return err
+		}
+	}
+	next := &c.values[0]
+	into.isInteger = c.isInteger && !next.IsNull() && limits[c.index].allows(next.Int64())
+	if into.isInteger {
+		into.integer, c.values = next.Int32(), c.values[1:]
+		return nil
+	}
+	into.text, err = c.appendRow(into.text[:0])
+	return err
+}
+
 // appendRow appends the next row's value: a list with spaces, and a list of lists with slashes between them.
 func (c *parquetColumn) appendRow(text []byte) ([]byte, error) {
-	if err := c.fill(); err != nil {
-		return nil, err
-	}
 	for {
 		value := &c.values[0]
 		if len(text) > maxRecord || c.kind == parquet.ByteArray && len(value.ByteArray()) > maxRecord {

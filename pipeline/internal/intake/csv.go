@@ -21,7 +21,8 @@ type csvHeader struct {
 
 // findHeader looks below any title rows for a line that names the columns.
 func findHeader(head []byte, partition *record, namedCSV bool) (csvHeader, bool) {
-	if lower := bytes.ToLower(head); !bytes.Contains(lower, []byte("board")) && !bytes.Contains(lower, []byte("height")) {
+	lower := bytes.ToLower(head)
+	if !bytes.Contains(lower, []byte("board")) && !bytes.Contains(lower, []byte("height")) {
 		return csvHeader{}, false
 	}
 	var header csvHeader
@@ -55,7 +56,7 @@ func position(headings []string, column int) int {
 // namesAll reports whether a header has every required column that the partition lacks.
 func namesAll(headings []string, partition *record) bool {
 	for column := range requiredColumns {
-		if partition[column] == nil && position(headings, column) < 0 {
+		if partition[column].text == nil && position(headings, column) < 0 {
 			return false
 		}
 	}
@@ -109,7 +110,7 @@ func (in *intake) readCSV(out *batcher, text *bufio.Reader, header csvHeader) er
 
 	reader := newCSVRows(text, header)
 	var (
-		columns layout
+		columns positions
 		width   int // of the header; 0 until it is read
 		row     record
 	)
@@ -122,18 +123,19 @@ func (in *intake) readCSV(out *batcher, text *bufio.Reader, header csvHeader) er
 		if err != nil {
 			return csvError(name, line, err)
 		}
-		for len(fields) > 0 && strings.TrimFunc(fields[len(fields)-1], isFiller) == "" && (width == 0 || len(fields) > width) {
+		for len(fields) > width && strings.TrimFunc(fields[len(fields)-1], isFiller) == "" {
 			fields = fields[:len(fields)-1]
 		}
 		for column, at := range columns {
-			row[column] = row[column][:0]
+			text := row[column].text[:0]
 			if at == absent {
-				row[column] = append(row[column], in.partition[column]...)
+				text = append(text, in.partition[column].text...)
 			} else if at < len(fields) {
-				row[column] = append(row[column], fields[at]...)
+				text = append(text, fields[at]...)
 			}
+			row[column].text = text
 		}
-		hasHeight := startsWithDigit(row[heightColumn])
+		hasHeight := startsWithDigit(row[heightColumn].text)
 		switch {
 		case width == 0 || !hasHeight && namesAll(fields, &in.partition): // files joined end to end repeat the header
 			if columns, err = findColumns(fields, &in.partition); err != nil {
@@ -186,7 +188,11 @@ func holdsNoBoard(fields []string) bool {
 			return false
 		}
 	}
-	return filled <= 1 || strings.HasPrefix(fields[0], "#") && !startsWithDigit([]byte(strings.TrimSpace(fields[0][1:])))
+	if filled <= 1 {
+		return true
+	}
+	remark, isMarked := strings.CutPrefix(fields[0], "#")
+	return isMarked && !startsWithDigit([]byte(strings.TrimSpace(remark)))
 }
 
 func csvError(name string, line int, err error) error {

@@ -146,7 +146,8 @@ func (in *intake) readText(out *batcher, text io.Reader) error {
 		if err != nil {
 			return err
 		}
-		if err := out.add(int64(board.Line), Shape{int32(board.Height), int32(board.Width), absent, absent}, board.Cells); err != nil {
+		shape := Shape{int32(board.Height), int32(board.Width), absent, absent}
+		if err := out.add(int64(board.Line), shape, board.Cells); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/maruel/natural"
 )
 
 var (
@@ -49,7 +51,8 @@ func (in *intake) readFolder(dir string) error {
 // chooseFiles returns the first kind of file that a folder has.
 func (in *intake) chooseFiles(dir string) ([]string, error) {
 	inData, _, _ := list(filepath.Join(dir, "data")) // most folders have none
-	if shards := slices.DeleteFunc(inData, func(path string) bool { return !shardName.MatchString(path) }); len(shards) > 0 {
+	shards := slices.DeleteFunc(inData, func(path string) bool { return isHidden(path) || !shardName.MatchString(path) })
+	if len(shards) > 0 {
 		return shards, nil
 	}
 	for _, kind := range []struct {
@@ -64,7 +67,7 @@ func (in *intake) chooseFiles(dir string) ([]string, error) {
 	} {
 		var chosen []string
 		err := walk(in.ctx, dir, kind.enter, func(files []string, _ int, err error) error {
-			chosen = append(chosen, withExtension(files, kind.extensions...)...)
+			chosen = append(chosen, slices.DeleteFunc(withExtension(files, kind.extensions...), isHidden)...)
 			return err
 		})
 		if err != nil || len(chosen) > 0 {
@@ -79,7 +82,8 @@ type folderTest func(folder string, depth int) bool
 
 func inPartition(folder string, _ int) bool { return isPartition(folder) }
 
-// walk visits the files of dir and then of the folders below it, or the error in listing them. It follows links, but not in circles.
+// walk visits the files of dir and then of the folders below it, or the error in listing them.
+// It follows links, but not in circles.
 func walk(ctx context.Context, dir string, enter folderTest, visit func(files []string, depth int, err error) error) error {
 	var descend func(dir string, above []fs.FileInfo) error
 	descend = func(dir string, above []fs.FileInfo) error {
@@ -108,29 +112,30 @@ func walk(ctx context.Context, dir string, enter folderTest, visit func(files []
 var systemFolders = []string{"lost+found", "system volume information", "$recycle.bin", "__macosx", "@eadir"}
 
 // isHidden is true of dot files such as macOS's "._1.in", of Office's lock files, and of what systems put in a folder.
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || slices.Contains(systemFolders, strings.ToLower(name))
+func isHidden(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || slices.Contains(systemFolders, name)
 }
 
-// list returns the paths in a folder in natural order, without hidden ones.
+// list returns the paths in a folder in natural order, without hidden folders.
 func list(dir string) (files, folders []string, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, nil, openError(dir, err)
 	}
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return compareNaturally(a.Name(), b.Name()) })
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int {
+		return natural.Compare(foldCase(a.Name()), foldCase(b.Name()))
+	})
 	for _, entry := range entries {
 		path, isDir := filepath.Join(dir, entry.Name()), entry.IsDir()
 		if entry.Type()&fs.ModeSymlink != 0 {
 			info, err := os.Stat(path)
 			isDir = err == nil && info.IsDir()
 		}
-		switch {
-		case isHidden(entry.Name()):
-		case isDir:
-			folders = append(folders, path)
-		default:
+		if !isDir {
 			files = append(files, path)
+		} else if !isHidden(path) {
+			folders = append(folders, path)
 		}
 	}
 	return files, folders, nil
@@ -142,30 +147,15 @@ func withExtension(paths []string, extensions ...string) []string {
 	})
 }
 
-// compareNaturally orders runs of digits by their value, so that 2.in comes before 10.in.
-func compareNaturally(a, b string) int {
-	for a != "" && b != "" {
-		restA, restB := strings.TrimLeft(a, "0123456789"), strings.TrimLeft(b, "0123456789")
-		var order int
-		if restA == a || restB == b {
-			order, restA, restB = cmp.Compare(lower(a[0]), lower(b[0])), a[1:], b[1:]
-		} else {
-			numberA, numberB := strings.TrimLeft(a[:len(a)-len(restA)], "0"), strings.TrimLeft(b[:len(b)-len(restB)], "0")
-			order = cmp.Or(cmp.Compare(len(numberA), len(numberB)), cmp.Compare(numberA, numberB))
+// foldCase lowers ASCII letters alone, so that names in any encoding keep their order.
+func foldCase(name string) string {
+	folded := []byte(name)
+	for i, c := range folded {
+		if c >= 'A' && c <= 'Z' {
+			folded[i] += 'a' - 'A'
 		}
-		if order != 0 {
-			return order
-		}
-		a, b = restA, restB
 	}
-	return cmp.Compare(len(a), len(b))
-}
-
-func lower(c byte) byte {
-	if c >= 'A' && c <= 'Z' {
-		return c - 'A' + 'a'
-	}
-	return c
+	return string(folded)
 }
 
 // checkShards refuses a split that lacks one of the files its names count, as after a broken download.
@@ -178,8 +168,9 @@ func checkShards(files []string) error {
 	}
 	for _, file := range files {
 		if match := shardName.FindStringSubmatch(file); match != nil {
-			if expected, _ := strconv.Atoi(match[2]); found[[2]string(match[1:])] < expected {
-				return fault(displayName(file), "found %d of this split's files, expected %d", found[[2]string(match[1:])], expected)
+			expected, _ := strconv.Atoi(match[2])
+			if count := found[[2]string(match[1:])]; count < expected {
+				return fault(displayName(file), "found %d of this split's files, expected %d", count, expected)
 			}
 		}
 	}

@@ -166,6 +166,38 @@ func TestPartitionedTables(t *testing.T) {
 	expect(t, "!found 0 keys named width", solver.Princess, "lacking")
 }
 
+func TestAPartitionIsTheFilesOwn(t *testing.T) {
+	const table = header + "1,1,S\n"
+	inFolder(t, map[string]string{"group_size=3/a.csv": table, "store/b.csv": table, "min_s=1/.keep": ""})
+	for link, target := range map[string]string{
+		"folder": "group_size=3", "file.csv": "group_size=3/a.csv", "group_size=5": "store",
+		"min_s=1/b.csv": "../store/b.csv", "links": "min_s=1",
+	} {
+		if err := os.Symlink(target, link); err != nil {
+			t.Skip(err)
+		}
+	}
+	expect(t, "folder/a.csv:2 1x1 S 3 -1", solver.Princess, "folder")
+	expect(t, "file.csv:2 1x1 S 3 -1", solver.Princess, "file.csv")
+	expect(t, "group_size=5/b.csv:2 1x1 S 5 -1", solver.Princess, "group_size=5")
+	expect(t, "links/b.csv:2 1x1 S -1 1", solver.Princess, "links")
+
+	t.Chdir("group_size=3")
+	expect(t, "a.csv:2 1x1 S 3 -1", solver.Princess, "a.csv")
+	pipe := pipeToStdin(t)
+	if _, err := pipe.WriteString(table); errors.Join(err, pipe.Close()) != nil {
+		t.Fatal(err)
+	}
+	expect(t, "stdin:2 1x1 S", solver.Princess, "-")
+}
+
+func TestHiddenTestsAreNamed(t *testing.T) {
+	const board = "1 1\n5\n"
+	inFolder(t, map[string]string{"set/train/.x-0.in": board, "set/train/y-0.in": board, "set/train/.y-0.in.swp": board})
+	const note = "note: left out of set: set/train/.x-0.in holds boards; give it its own --from"
+	expect(t, "set/train/y-0.in:1 1x1 5\n"+note, solver.CCTV, "set")
+}
+
 func TestDeepAndLitteredFolders(t *testing.T) {
 	const board = "1 1\n5\n"
 	inFolder(t, map[string]string{

@@ -79,8 +79,8 @@ func (in *intake) readJSONL(out *batcher, text io.Reader) error {
 		for column, field := range fields {
 			switch {
 			case field.seen == 1:
-				row[column] = field.text
-			case field.seen > 1, column < requiredColumns && row[column] == nil:
+				row[column].text = field.text
+			case field.seen > 1, column < requiredColumns && row[column].text == nil:
 				return fault(source(name, line), "found %d keys named %s, expected one", field.seen, columnNames[column])
 			}
 		}

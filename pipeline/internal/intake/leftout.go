@@ -31,12 +31,13 @@ func (in *intake) findLeftOut(dir string, chosen []string) string {
 	}
 	var found []string
 	folders := 0
-	err := walk(in.ctx, dir, notRun, func(files []string, depth int, _ error) error { // what cannot be listed was not asked for
+	// What cannot be listed was not asked for.
+	err := walk(in.ctx, dir, notRun, func(files []string, depth int, _ error) error {
 		if depth > searchDepth {
 			files = withExtension(files, slices.Concat(textExtensions, tableExtensions)...)
 		}
 		for _, path := range files {
-			if len(found) < searchFinds && !read[path] && !isAnswer(path) && in.fileHoldsBoard(path) {
+			if len(found) < searchFinds && !read[path] && mayBeMeant(path) && in.fileHoldsBoard(path) {
 				found = append(found, displayName(path))
 			}
 		}
@@ -59,7 +60,11 @@ func (in *intake) findLeftOut(dir string, chosen []string) string {
 	return fmt.Sprintf("%d files hold boards, such as %s; give them their own --from", len(found), found[0])
 }
 
-func isAnswer(path string) bool { return filepath.Ext(path) == ".ans" || filepath.Ext(path) == ".out" }
+// mayBeMeant is false of answers, and of hidden files other than tests.
+func mayBeMeant(path string) bool {
+	extension := filepath.Ext(path)
+	return extension == ".in" || !isHidden(path) && extension != ".ans" && extension != ".out"
+}
 
 func (in *intake) fileHoldsBoard(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || in.ctx.Err() != nil {

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"sync"
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/parquet-go/parquet-go"
@@ -43,44 +41,9 @@ func (in *intake) readParquet(name string, file *os.File) error {
 			return t.guard(func() error { return t.writeUnpacked(in.ctx, file) })
 		})
 	}
-	return in.readGroups(t)
-}
-
-// readGroups decodes a few row groups at once, and hands on their boards in order.
-func (in *intake) readGroups(t *parquetTable) error {
-	const batchesAhead = 64 // for each group
-	type decoding struct {
-		batches chan *Batch
-		err     error // set before batches is closed
-	}
-	var decoders sync.WaitGroup
-	defer decoders.Wait()
-	ctx, cancel := context.WithCancel(in.ctx)
-	defer cancel()
-	var (
-		started []*decoding
-		rows    int64 // in the started groups
-	)
-	groups, ahead := t.file.RowGroups(), min(runtime.GOMAXPROCS(0), mostDecoders)
-	for current := range groups {
-		for next := len(started); next < min(current+ahead, len(groups)); next++ {
-			d, rowsBefore := &decoding{batches: make(chan *Batch, batchesAhead)}, rows
-			started, rows = append(started, d), rows+groups[next].NumRows()
-			out := batcher{file: t.name, pass: func(b *Batch) error { return send(ctx, d.batches, b) }}
-			decoders.Go(func() {
-				defer close(d.batches)
-				err := t.guard(func() error { return t.readGroup(ctx, next, rowsBefore, &out) })
-				d.err = cmp.Or(out.flush(), err) // the boards before a fault are passed on too
-			})
-		}
-		if err := in.emitAll(started[current].batches); err != nil {
-			return err
-		}
-		if err := started[current].err; err != nil {
-			return err
-		}
-	}
-	return nil
+	return in.emitInOrder(name, len(t.rowsBefore), func(ctx context.Context, group int, out *batcher) error {
+		return t.guard(func() error { return t.readGroup(ctx, group, out) })
+	})
 }
 
 type parquetTable struct {
@@ -91,6 +54,7 @@ type parquetTable struct {
 
 	file         *parquet.File
 	fields       [columnCount]*parquet.Column // those that hold the values; nil where absent
+	rowsBefore   []int64                      // each row group
 	longestValue int64                        // in bytes, that any of its boards needs
 }
 
@@ -119,7 +83,8 @@ func (t *parquetTable) open(size int64) (err error) {
 	if err := checkFooter(t.source, size); err != nil {
 		return t.fault(err)
 	}
-	if t.file, err = parquet.OpenFile(t.source, size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true)); err != nil {
+	t.file, err = parquet.OpenFile(t.source, size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
+	if err != nil {
 		return t.fault(err)
 	}
 	if err := t.findFields(); err != nil {
@@ -129,6 +94,7 @@ func (t *parquetTable) open(size int64) (err error) {
 	t.longestValue = min(maxRecord, bytesPerCell*t.greatestSide(heightColumn)*t.greatestSide(widthColumn))
 	var rows int64
 	for _, group := range t.file.Metadata().RowGroups {
+		t.rowsBefore = append(t.rowsBefore, rows)
 		rows += group.NumRows
 		for _, field := range t.fields {
 			if field == nil {
@@ -146,12 +112,13 @@ func (t *parquetTable) open(size int64) (err error) {
 }
 
 func (t *parquetTable) checkChunk(chunk *format.ColumnMetaData, field *parquet.Column, rows, fileSize int64) error {
+	const mostCells = solver.MaxSide * solver.MaxSide
 	isList := field.MaxRepetitionLevel() > 0
 	switch {
 	case rows < 0, chunk.TotalCompressedSize > fileSize, chunk.NumValues < rows, chunk.NumValues > rows && !isList:
 		return t.fault(errors.New("a column does not fit its rows"))
-	case chunk.NumValues > rows*solver.MaxSide*solver.MaxSide:
-		return fault(t.name, "found a list of over %d cells, expected a board of at most that many", solver.MaxSide*solver.MaxSide)
+	case chunk.NumValues > rows*mostCells:
+		return fault(t.name, "found a list of over %d cells, expected a board of at most that many", mostCells)
 	case chunk.Codec == format.LZO:
 		return fault(t.name, "found LZO compression, expected another, such as zstd")
 	}
@@ -184,7 +151,7 @@ func (t *parquetTable) findFields() error {
 	return nil
 }
 
-// wantedChunks returns the parts of some row groups that hold the fields.
+// wantedChunks returns the chunks of some row groups that hold the fields.
 func (t *parquetTable) wantedChunks(groups ...format.RowGroup) (chunks []*format.ColumnMetaData) {
 	for _, group := range groups {
 		for _, field := range t.fields {
@@ -196,57 +163,35 @@ func (t *parquetTable) wantedChunks(groups ...format.RowGroup) (chunks []*format
 	return chunks
 }
 
-// readGroup reads as much of a row group as it can by columns, and the rest by rows.
-func (t *parquetTable) readGroup(ctx context.Context, index int, rowsBefore int64, out *batcher) error {
+// readGroup reads the wanted columns of a row group side by side.
+func (t *parquetTable) readGroup(ctx context.Context, index int, out *batcher) error {
 	for _, chunk := range t.wantedChunks(t.file.Metadata().RowGroups[index]) {
 		if err := t.checkPages(ctx, chunk); err != nil {
 			return t.fault(err)
 		}
 	}
-	group := t.file.RowGroups()[index]
-	taken, whole, err := t.readTidy(group, rowsBefore, out)
-	if whole || err != nil {
-		return err
-	}
-	return t.readRows(ctx, group, rowsBefore, taken, out)
-}
-
-// readRows reads the wanted columns of a row group side by side, and leaves out the rows that are taken.
-func (t *parquetTable) readRows(ctx context.Context, group parquet.RowGroup, rowsBefore, taken int64, out *batcher) error {
-	var columns [columnCount]*parquetColumn
-	row := t.partition
+	group, row := t.file.RowGroups()[index], t.partition
+	var columns []*parquetColumn
 	for i, field := range t.fields {
 		if field != nil {
-			columns[i], row[i] = openColumn(ctx, field, group), nil
-			defer columns[i].close()
+			column := openColumn(ctx, i, field, group)
+			defer column.close()
+			columns, row[i] = append(columns, column), value{}
 		}
 	}
 	for place := range group.NumRows() {
-		if err := readRow(&row, &columns); err != nil {
-			return t.fault(err)
+		for _, column := range columns {
+			if err := column.read(&row[column.index]); err != nil {
+				return t.fault(fmt.Errorf("column %s: %w", columnNames[column.index], err))
+			}
 		}
-		if place < taken {
-			continue
-		}
-		if err := out.addRecord(rowsBefore+place+1, &row, t.puzzle); err != nil {
+		if err := out.addRecord(t.rowsBefore[index]+place+1, &row, t.puzzle); err != nil {
 			return err
 		}
 	}
 	for _, column := range columns {
-		if column != nil && !errors.Is(column.fill(), io.EOF) {
+		if !errors.Is(column.fill(), io.EOF) {
 			return t.fault(cmp.Or(ctx.Err(), errors.New("more values than rows")))
-		}
-	}
-	return nil
-}
-
-func readRow(row *record, columns *[columnCount]*parquetColumn) (err error) {
-	for i, column := range columns {
-		if column == nil {
-			continue
-		}
-		if row[i], err = column.appendRow(row[i][:0]); err != nil {
-			return fmt.Errorf("column %s: %w", columnNames[i], err)
 		}
 	}
 	return nil

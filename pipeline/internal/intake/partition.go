@@ -11,15 +11,23 @@ import (
 func isPartition(folder string) bool { return strings.Contains(filepath.Base(folder), "=") }
 
 // partitionOf returns the columns that the folders right above a file give to all its rows. The file's own come first.
+// The folders count as they were named, and then as they are behind any links.
 func partitionOf(path string) (partition record) {
-	path, _ = filepath.Abs(path) // without it there is no partition to find
-	for folder := filepath.Dir(path); isPartition(folder); folder = filepath.Dir(folder) {
-		heading, value, _ := strings.Cut(filepath.Base(folder), "=")
-		if unescaped, err := url.PathUnescape(value); err == nil {
-			value = unescaped
-		}
-		if column := columnOf(heading); column != absent && partition[column] == nil {
-			partition[column] = []byte(value)
+	if path == stdinPath {
+		return partition
+	}
+	path, _ = filepath.Abs(path) // where any of these fails, there is no partition to find
+	realFolder, _ := filepath.EvalSymlinks(filepath.Dir(path))
+	realPath, _ := filepath.EvalSymlinks(path)
+	for _, folder := range []string{filepath.Dir(path), realFolder, filepath.Dir(realPath)} {
+		for ; isPartition(folder); folder = filepath.Dir(folder) {
+			heading, text, _ := strings.Cut(filepath.Base(folder), "=")
+			if unescaped, err := url.PathUnescape(text); err == nil {
+				text = unescaped
+			}
+			if column := columnOf(heading); column != absent && partition[column].text == nil {
+				partition[column].text = []byte(text)
+			}
 		}
 	}
 	return partition

@@ -26,30 +26,40 @@ const (
 	requiredColumns = groupSizeColumn
 )
 
-// maxRecord is the greatest length of a row of CSV or JSONL, or of a value in Parquet, in bytes. It holds the largest board and its facings several times over.
+// maxRecord is the greatest length of a row of CSV or JSONL, or of a value in Parquet, in bytes.
+// It holds the largest board and its facings several times over.
 const maxRecord = 16 << 20
 
 var columnNames = [columnCount]string{"height", "width", "board", "group_size", "min_s"}
 
-// record is a table's row, as the text of each column; empty where absent or null.
-type record [columnCount][]byte
+// record is a table's row.
+type record [columnCount]value
 
-// layout gives each column's position in a table, or absent.
-type layout [columnCount]int
+// value is text, which is empty where absent or null, unless the file has it as an integer in its column's range.
+type value struct {
+	text      []byte
+	integer   int32
+	isInteger bool
+}
+
+// positions says where each column is in a table, or that it is absent.
+type positions [columnCount]int
 
 // columnOf returns the column that a heading names in any case or spacing, or absent.
 func columnOf(heading string) int {
-	words := strings.FieldsFunc(strings.ToLower(heading), func(c rune) bool { return isPadding(c) || c == '_' || c == '-' || c == '"' })
+	endsWord := func(c rune) bool { return isPadding(c) || strings.ContainsRune(`_-"`, c) }
+	words := strings.FieldsFunc(strings.ToLower(heading), endsWord)
 	return slices.Index(columnNames[:], strings.Join(words, "_"))
 }
 
 // isPadding also takes a byte that is not UTF-8 for padding: beside a cell's text, that is a no-break space.
 func isPadding(c rune) bool {
-	return unicode.IsSpace(c) || c == '\'' || c == unicode.ReplacementChar || c > unicode.MaxASCII && unicode.Is(unicode.Cf, c)
+	isInvisible := c > unicode.MaxASCII && unicode.Is(unicode.Cf, c)
+	return isInvisible || unicode.IsSpace(c) || c == '\'' || c == unicode.ReplacementChar
 }
 
-func findColumns(headings []string, partition *record) (layout, error) {
-	columns := layout{absent, absent, absent, absent, absent}
+func findColumns(headings []string, partition *record) (positions, error) {
+	columns := positions{absent, absent, absent, absent, absent}
 	for position, heading := range headings {
 		column := columnOf(heading)
 		if column == absent {
@@ -61,7 +71,7 @@ func findColumns(headings []string, partition *record) (layout, error) {
 		columns[column] = position
 	}
 	for column := range requiredColumns {
-		if columns[column] == absent && partition[column] == nil {
+		if columns[column] == absent && partition[column].text == nil {
 			return columns, fmt.Errorf("found no column %s, expected height, width and board", columnNames[column])
 		}
 	}
@@ -69,33 +79,31 @@ func findColumns(headings []string, partition *record) (layout, error) {
 }
 
 // addRecord checks a table's row, and adds its board.
-func (b *batcher) addRecord(line int64, row *record, puzzle *puzzle) error {
-	shape, cells, err := row.board(puzzle)
-	if err != nil {
-		return fault(source(b.file, line), "%v", err)
-	}
-	return b.add(line, shape, cells)
-}
-
-// board returns the row's board, whose cells may be the record's own.
-func (r *record) board(puzzle *puzzle) (shape Shape, cells []byte, err error) {
+func (b *batcher) addRecord(line int64, row *record, puzzle *puzzle) (err error) {
 	numbers := [columnCount]int32{groupSizeColumn: absent, minSColumn: absent}
 	for _, column := range puzzle.numberColumns {
-		if numbers[column], err = r.integer(column); err != nil {
-			return shape, nil, err
+		if row[column].isInteger {
+			numbers[column] = row[column].integer
+		} else if numbers[column], err = parseInteger(row[column].text, column); err != nil {
+			return fault(source(b.file, line), "%v", err)
 		}
 	}
-	shape = Shape{numbers[heightColumn], numbers[widthColumn], numbers[groupSizeColumn], numbers[minSColumn]}
-	board := solver.Grid{Height: int(shape.Height), Width: int(shape.Width), Cells: r[boardColumn]}
-	if len(board.Cells) != board.Height*board.Width || !puzzle.allCells(board.Cells) {
-		err = tidyCells(puzzle, &board)
+	height, width := numbers[heightColumn], numbers[widthColumn]
+	cells := row[boardColumn].text
+	if len(cells) != int(height*width) || !puzzle.allCells(cells) {
+		board := solver.Grid{Height: int(height), Width: int(width), Cells: cells}
+		if err := tidyCells(puzzle, &board); err != nil {
+			return fault(source(b.file, line), "%v", err)
+		}
+		cells = board.Cells
 	}
-	return shape, board.Cells, err
+	return b.add(line, Shape{height, width, numbers[groupSizeColumn], numbers[minSColumn]}, cells)
 }
 
 // limits has the range of each column of numbers.
 var limits = [columnCount]limit{
-	heightColumn: {1, solver.MaxSide}, widthColumn: {1, solver.MaxSide}, groupSizeColumn: {1, math.MaxInt32}, minSColumn: {0, math.MaxInt32},
+	heightColumn: {1, solver.MaxSide}, widthColumn: {1, solver.MaxSide},
+	groupSizeColumn: {1, math.MaxInt32}, minSColumn: {0, math.MaxInt32},
 }
 
 type limit struct{ least, most int64 }
@@ -104,26 +112,23 @@ func (l limit) allows(value int64) bool { return value >= l.least && value <= l.
 
 var nullWords = []string{"", "null", "none", "nan", "na", "n/a", "#n/a", "<na>", `\n`, "-", "__hive_default_partition__"}
 
-// integer reads a whole number, which may be written as 8.0 or 8,0.
-func (r *record) integer(column int) (int32, error) {
-	if len(r[column]) == 0 && column >= requiredColumns {
+// parseInteger reads a column's whole number, which may be written as 8.0 or 8,0.
+func parseInteger(written []byte, column int) (int32, error) {
+	if len(written) == 0 && column >= requiredColumns {
 		return absent, nil
 	}
-	if value, err := strconv.Atoi(string(r[column])); err == nil && limits[column].allows(int64(value)) {
+	if value, err := strconv.Atoi(string(written)); err == nil && limits[column].allows(int64(value)) {
 		return int32(value), nil
 	}
-	return r.untidyInteger(column)
-}
-
-func (r *record) untidyInteger(column int) (int32, error) {
 	least, most := limits[column].least, limits[column].most
-	text := width.Fold.String(string(unwrap(r[column])))
+	text := width.Fold.String(string(unwrap(written)))
 	if column >= requiredColumns && slices.Contains(nullWords, strings.ToLower(text)) {
 		return absent, nil
 	}
 	value, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	if err != nil || value != math.Trunc(value) || value < float64(least) || value > float64(most) {
-		return 0, fmt.Errorf("found %s for %s, expected a whole number from %d to %d", quote(text), columnNames[column], least, most)
+		return 0, fmt.Errorf("found %s for %s, expected a whole number from %d to %d",
+			quote(text), columnNames[column], least, most)
 	}
 	return int32(value), nil
 }

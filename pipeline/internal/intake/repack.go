@@ -35,10 +35,10 @@ var padding = make([]byte, 8)
 func (t *parquetTable) writeUnpacked(ctx context.Context, file io.Writer) error {
 	out, protocol := bufio.NewWriter(file), new(thrift.CompactProtocol)
 	var offset int64
-	write := func(parts ...[]byte) {
-		for _, part := range parts {
-			_, _ = out.Write(part) // Flush reports a failure
-			offset += int64(len(part))
+	write := func(chunks ...[]byte) {
+		for _, chunk := range chunks {
+			_, _ = out.Write(chunk) // Flush reports a failure
+			offset += int64(len(chunk))
 		}
 	}
 	write([]byte(parquetMagic))
@@ -55,7 +55,8 @@ func (t *parquetTable) writeUnpacked(ctx context.Context, file io.Writer) error 
 			if t.isPadded() && holdsPlainText(chunk, header) {
 				page = bytes.TrimSuffix(page, padding)
 			}
-			header.CompressedPageSize, header.UncompressedPageSize, header.CRC = int32(len(page)), int32(len(page)), 0
+			header.CompressedPageSize, header.UncompressedPageSize = int32(len(page)), int32(len(page))
+			header.CRC = 0
 			encoded, err := thrift.Marshal(protocol, header)
 			write(encoded, page)
 			return err
@@ -64,7 +65,8 @@ func (t *parquetTable) writeUnpacked(ctx context.Context, file io.Writer) error 
 			return t.fault(err)
 		}
 		chunk.Codec = format.Uncompressed
-		chunk.DictionaryPageOffset, chunk.DataPageOffset, chunk.TotalCompressedSize = 0, start, offset-start
+		chunk.DictionaryPageOffset = 0
+		chunk.DataPageOffset, chunk.TotalCompressedSize = start, offset-start
 	}
 	t.file.Metadata().CreatedBy = ""
 	footer, err := thrift.Marshal(protocol, t.file.Metadata())

@@ -185,11 +185,11 @@ func (c *chooser) keepBalanced() {
 		return
 	}
 	rarest := slices.MinFunc(outermost, s.byRows)
-	s.deal(rootStratum, cmp.Or(c.options.Limit, s.tree[rarest].rows*int64(len(outermost))))
+	s.deal(rootStratum, cmp.Or(c.job.options.Limit, s.tree[rarest].rows*int64(len(outermost))))
 	commonest := slices.MaxFunc(outermost, s.byRows)
 	fewest, most := s.tree[rarest].quota, s.tree[commonest].quota
 	if most > fewest+1 {
-		c.note("Too few rows matched for an even balance: the values of %s have from %s to %s rows.",
+		c.job.note("Too few rows matched for an even balance: the values of %s have from %s to %s rows.",
 			s.fields[0].Name, humanize.Comma(fewest), humanize.Comma(most))
 	}
 	for i := range c.choices {

@@ -33,8 +33,8 @@ func (a answerCounts) add(entries []entry) {
 	}
 	h := a[key]
 	for i := range entries {
-		switch answer := entries[i].Answer(); {
-		case entries[i].Status != data.Solved:
+		switch answer := entries[i].Row.Answer(); {
+		case entries[i].Row.Status != data.Solved:
 		case answer.Big == nil && answer.Small < int64(len(h.small)):
 			h.small[answer.Small]++
 		default:
@@ -63,12 +63,12 @@ func (p *parquetFormat) baselines() (all []baseline) {
 		}
 	}
 	add("All", func(portion) bool { return true })
-	if splits := p.shares.names; len(splits) > 1 {
+	if splits := p.job.shares.names; len(splits) > 1 {
 		for _, split := range splits {
 			add("`"+split+"`", func(key portion) bool { return key.split == split })
 		}
 	}
-	if names := p.puzzleNames(); len(names) > 1 {
+	if names := p.job.puzzleNames(); len(names) > 1 {
 		for _, name := range names {
 			add(string(name), func(key portion) bool { return key.puzzle == name })
 		}

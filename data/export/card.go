@@ -49,7 +49,7 @@ func (j *job) puzzleNames() []solver.Puzzle {
 
 func (p *parquetFormat) card() ([]byte, error) {
 	c := card{
-		Summary: &p.summary, Options: p.options, Puzzles: p.puzzleNames(), About: p.about,
+		Summary: &p.job.summary, Options: p.job.options, Puzzles: p.job.puzzleNames(), About: p.dataset.about,
 		Fingerprint: p.fingerprint(), Commands: p.commands(),
 	}
 	var names []string
@@ -59,14 +59,14 @@ func (p *parquetFormat) card() ([]byte, error) {
 		c.HasRules = c.HasRules || puzzles[name].ruleFlags != ""
 	}
 	c.Title = strings.Join(names, " and ")
-	c.Balance = strings.Join(namesOf(p.balance), "`, and within each over those of `")
-	for split := range p.shares.names {
-		c.Percents = append(c.Percents, p.shares.percent(split))
+	c.Balance = strings.Join(namesOf(p.job.balance), "`, and within each over those of `")
+	for split := range p.job.shares.names {
+		c.Percents = append(c.Percents, p.job.shares.percent(split))
 	}
-	for _, column := range p.columns {
+	for _, column := range p.dataset.columns {
 		c.Columns = append(c.Columns, cardColumn{column.name, column.typeName(), column.meaning})
 	}
-	if !p.noBaseline {
+	if !p.dataset.noBaseline {
 		c.Baselines = p.baselines()
 	}
 	// Nothing in a file name can close a fence that is longer than any run of backticks inside.
@@ -99,22 +99,24 @@ func (p *parquetFormat) fingerprint() string {
 // commands returns a POSIX shell script that makes the dataset again.
 func (p *parquetFormat) commands() string {
 	var lines, dirs []string
-	for i, run := range p.study.Runs {
+	for i, run := range p.job.study.Runs {
 		// The card is for publishing, so it gives no real path, and a folder's name only where the rows depend on it.
 		dir := "boardmill-run"
 		if p.usesRunNames() {
-			dir = "boardmill-runs/" + p.study.Names[i]
+			dir = "boardmill-runs/" + p.job.study.Names[i]
 		}
 		lines = append(lines, run.Command(dir))
 		dirs = append(dirs, dir)
 	}
-	words := slices.Concat([]string{"boardmill", "export"}, dirs, []string{"-o", "boardmill-dataset"}, p.flags())
+	words := slices.Concat([]string{"boardmill", "export"}, dirs, []string{"-o", "boardmill-dataset"}, p.job.flags())
 	return spellControls(strings.Join(append(lines, shellescape.QuoteCommand(words)), "\n"))
 }
 
 func (p *parquetFormat) usesRunNames() bool {
 	isRun := func(c column) bool { return c.name == "run" }
-	return slices.ContainsFunc(p.columns, isRun) || slices.Contains(namesOf(p.balance), "run") || strings.Contains(p.options.Where, "run")
+	return slices.ContainsFunc(p.dataset.columns, isRun) ||
+		slices.Contains(namesOf(p.job.balance), "run") ||
+		strings.Contains(p.job.options.Where, "run")
 }
 
 // flags returns the options as the export command takes them, but for defaults.

@@ -1,16 +1,15 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/boardmill/boardmill/data"
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
+	"github.com/boardmill/boardmill/solver"
+	"golang.org/x/sync/errgroup"
 )
 
 // choice is what the first reading found in one part.
@@ -25,46 +24,42 @@ type choice struct {
 
 // chooser does the first reading. It marks the rows that pass --status and --where, and the later steps take marks away.
 type chooser struct {
-	*job
-	markers []marker    // by reader
-	repeats *repeats    // nil without --unique
-	seen    *seenImages // the same for packed rows; used only by the piece that has the turn
-	strata  *strata     // nil without --balance
+	job     *job
+	choices []choice // for each part of a scan
+	repeats *repeats // nil without --unique
+	strata  *strata  // nil without --balance
+	marking errgroup.Group
 
-	mu          sync.Mutex
-	matched     int64 // in the pieces that are done
-	latestPiece int   // of those
+	mu         sync.Mutex
+	matched    int64 // in the parts that are done
+	latestPart int   // of those
 }
 
-// pieceCounts says what became of one piece's rows.
-type pieceCounts struct {
+// partCounts says what became of one part's rows.
+type partCounts struct {
 	stored, matched, unmatched int64
 	byStatus                   [len(statusSet{})]int64 // of those that --status leaves out
 }
 
-func (j *job) choose(ctx context.Context, scratchPath string) (err error) {
+func (j *job) choose(ctx context.Context, scratchPath string) (_ []choice, err error) {
 	c := &chooser{job: j}
 	c.prepare()
 	if j.options.Unique {
 		if c.repeats, err = newRepeats(scratchPath, j.readers); err != nil {
-			return err
+			return nil, err
 		}
 		defer func() { err = errors.Join(err, c.repeats.close()) }()
 	}
 	if j.balance != nil {
 		c.strata = newStrata(j.balance, j.readers)
 	}
-	if err := j.scan(ctx, choosing, c.detail(), c.readPiece); err != nil {
-		return err
+	c.marking.SetLimit(j.readers)
+	if err := cmp.Or(j.scan(ctx, choosing, c.detail(), c.readPart), c.marking.Wait()); err != nil {
+		return nil, err
 	}
-	var markers sync.WaitGroup
-	for i := range c.markers {
-		markers.Go(c.markers[i].markPacked)
-	}
-	markers.Wait()
 	if j.options.Unique {
 		if err := c.repeats.find(ctx, c.removeRepeats); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if c.strata != nil {
@@ -73,28 +68,27 @@ func (j *job) choose(ctx context.Context, scratchPath string) (err error) {
 		c.keepFirst(j.options.Limit)
 	}
 	c.settle()
-	return c.explain()
+	return c.choices, j.explain()
 }
 
 func (c *chooser) prepare() {
-	c.markers = slices.Repeat([]marker{{chooser: c}}, c.readers)
-	c.summary.ToDoByRun = make([]int64, len(c.study.Runs))
-	for i, run := range c.study.Runs {
+	c.job.summary.ToDoByRun = make([]int64, len(c.job.study.Runs))
+	for i, run := range c.job.study.Runs {
 		c.choices = append(c.choices, make([]choice, len(run.Parts()))...)
-		c.summary.ToDoByRun[i] = c.study.PlannedIn(i)
+		c.job.summary.ToDoByRun[i] = c.job.study.PlannedIn(i)
 	}
-	c.summary.ToDo = c.study.Planned()
+	c.job.summary.ToDo = c.job.study.Planned()
 }
 
-func (c *chooser) needsClasses() bool { return c.options.Unique || len(c.shares.names) > 1 }
+func (c *chooser) needsClasses() bool { return c.job.options.Unique || len(c.job.shares.names) > 1 }
 
 // detail returns how much of a row the first reading needs.
 func (c *chooser) detail() data.Detail {
 	if c.needsClasses() {
 		return data.Everything
 	}
-	detail := c.filter.Detail()
-	for _, field := range c.balance {
+	detail := c.job.filter.Detail()
+	for _, field := range c.job.balance {
 		detail = min(detail, field.Detail())
 	}
 	return detail
@@ -102,38 +96,37 @@ func (c *chooser) detail() data.Detail {
 
 // stopsEarly reports whether the first rows to match are the ones kept, so that the rest need not be tried.
 func (c *chooser) stopsEarly() bool {
-	return c.options.Limit > 0 && !c.options.Unique && c.balance == nil
+	return c.job.options.Limit > 0 && !c.job.options.Unique && c.job.balance == nil
 }
 
-// wanted returns a number of matches past which none of a piece's rows can be kept.
-func (c *chooser) wanted(piece *data.Piece) int64 {
+// wanted returns a number of matches past which none of a part's rows can be kept.
+func (c *chooser) wanted(part *data.Piece) int64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
 	case !c.stopsEarly():
-		return piece.Part.End - piece.Part.First
-	case c.latestPiece > piece.Index: // then c.matched is not of earlier rows alone
-		return c.options.Limit
+		return part.Part.End - part.Part.First
+	case c.latestPart > part.Index: // then c.matched is not of earlier rows alone
+		return c.job.options.Limit
 	}
-	return c.options.Limit - c.matched
+	return c.job.options.Limit - c.matched
 }
 
-func (c *chooser) readPiece(ctx context.Context, piece *data.Piece) error {
-	choice := &c.choices[piece.Index]
-	choice.marks = newMarks(piece.Part.End-piece.Part.First, len(c.shares.names))
-	marker := &c.markers[piece.Reader]
-	marker.begin(piece)
-	passes := c.filter.In(piece.Run)
-	wanted := c.wanted(piece)
-	var counts pieceCounts
+func (c *chooser) readPart(ctx context.Context, part *data.Piece) error {
+	choice := &c.choices[part.Index]
+	choice.marks = newMarks(part.Part.End-part.Part.First, len(c.job.shares.names))
+	var packed []packedRow
+	passes := c.job.filter.In(part.Run)
+	wanted := c.wanted(part)
+	var counts partCounts
 	var matches []*data.Row
-	err := readInBatches(ctx, piece, func(rows []data.Row) error {
+	err := readInBatches(ctx, part, func(rows []data.Row) error {
 		matches = matches[:0]
 		for i := range rows {
 			switch row := &rows[i]; {
-			case !c.statuses[row.Status]:
+			case !c.job.statuses[row.Status]:
 				counts.byStatus[row.Status]++
-			case counts.matched < wanted && (c.filter == nil || passes(row)):
+			case counts.matched < wanted && (c.job.filter == nil || passes(row)):
 				counts.matched++
 				matches = append(matches, row)
 			default:
@@ -142,32 +135,84 @@ func (c *chooser) readPiece(ctx context.Context, piece *data.Piece) error {
 		}
 		counts.stored += int64(len(rows))
 		if c.strata != nil {
-			if err := c.strata.add(piece, matches); err != nil {
+			if err := c.strata.add(part, matches); err != nil {
 				return err
 			}
 		}
-		return marker.add(matches)
+		return c.mark(part, matches, &packed)
 	})
 	if err != nil {
 		return err
 	}
 	if c.strata != nil {
-		choice.strata = c.strata.endPiece(piece)
+		choice.strata = c.strata.endPiece(part)
 	}
-	c.add(piece, counts)
-	return marker.end()
+	c.add(part, counts)
+	return c.markPacked(part, packed)
 }
 
-func offsetIn(piece *data.Piece, row *data.Row) int { return int(row.ID - piece.Part.First) }
+// mark gives rows their splits, and shows them to --unique. It leaves those that pack to markPacked.
+func (c *chooser) mark(part *data.Piece, rows []*data.Row, packed *[]packedRow) error {
+	marks, needsClasses := c.choices[part.Index].marks, c.needsClasses()
+	form := make([]byte, 0, formRoom)
+	var board solver.Grid // filled in place, as a copy would stall
+	for _, row := range rows {
+		offset := offsetIn(part, row)
+		switch {
+		case !needsClasses:
+			marks.add(offset, 0)
+		case c.repeats != nil && packs(row.Setting):
+			if *packed == nil {
+				*packed = make([]packedRow, 0, part.Part.End-part.Part.First)
+			}
+			*packed = append(*packed, packedRow{packLeast(row.Cells), uint32(offset)})
+		default:
+			board.Height, board.Width = row.Setting.Height, row.Setting.Width
+			board.Cells = row.Cells
+			form = appendCanonical(form[:0], &board)
+			class := classOf(form)
+			marks.add(offset, c.job.shares.pick(class))
+			if c.repeats != nil {
+				c.repeats.add(part, row, class)
+			}
+		}
+	}
+	if c.repeats == nil {
+		return nil
+	}
+	return c.repeats.spillIfFull(part.Reader)
+}
 
-func (c *chooser) add(piece *data.Piece, counts pieceCounts) {
+// markPacked drops a part's repeats in its turn. It marks the others in the background, so that the turn can pass on.
+func (c *chooser) markPacked(part *data.Piece, rows []packedRow) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	if err := part.AwaitTurn(); err != nil {
+		return err
+	}
+	firsts := c.repeats.seen.keepNew(rows)
+	c.job.summary.Duplicates += int64(len(rows) - len(firsts))
+	c.marking.Go(func() error {
+		marks, form := c.choices[part.Index].marks, make([]byte, 0, formRoom)
+		for _, row := range firsts {
+			marks.add(int(row.offset), c.job.shares.pick(classOf(row.board.appendCanonical(form))))
+		}
+		return nil
+	})
+	return nil
+}
+
+func offsetIn(part *data.Piece, row *data.Row) int { return int(row.ID - part.Part.First) }
+
+func (c *chooser) add(part *data.Piece, counts partCounts) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.matched += counts.matched
-	c.latestPiece = max(c.latestPiece, piece.Index)
-	s := &c.summary
+	c.latestPart = max(c.latestPart, part.Index)
+	s := &c.job.summary
 	s.ToDo -= counts.stored
-	s.ToDoByRun[piece.RunIndex] -= counts.stored
+	s.ToDoByRun[part.RunIndex] -= counts.stored
 	s.Unmatched += counts.unmatched
 	s.Solved += counts.byStatus[data.Solved]
 	s.Timeout += counts.byStatus[data.Timeout]
@@ -176,9 +221,9 @@ func (c *chooser) add(piece *data.Piece, counts pieceCounts) {
 
 func (c *chooser) removeRepeats(repeats []place) {
 	for _, p := range repeats {
-		c.choices[p.piece()].marks.remove(p.offset())
+		c.choices[p.part()].marks.remove(p.offset())
 	}
-	c.summary.Duplicates += int64(len(repeats))
+	c.job.summary.Duplicates += int64(len(repeats))
 }
 
 func (c *chooser) keepFirst(limit int64) {
@@ -195,7 +240,7 @@ func (c *chooser) keepFirst(limit int64) {
 
 // settle counts the rows that are still marked.
 func (c *chooser) settle() {
-	counts := make([]int64, len(c.shares.names))
+	counts := make([]int64, len(c.job.shares.names))
 	for i := range c.choices {
 		choice := &c.choices[i]
 		choice.strata = nil
@@ -205,56 +250,13 @@ func (c *chooser) settle() {
 			choice.rows++
 		}
 	}
-	s := &c.summary
-	for split, name := range c.shares.names {
+	s := &c.job.summary
+	for split, name := range c.job.shares.names {
 		s.Splits = append(s.Splits, Split{name, counts[split]})
 	}
 	s.Surplus = c.matched - s.Duplicates - s.Rows()
-	if c.stopsEarly() && s.Rows() == c.options.Limit {
+	if c.stopsEarly() && s.Rows() == c.job.options.Limit {
 		s.Surplus += s.Unmatched // not all of them were tried
 		s.Unmatched = 0
 	}
-}
-
-// explain notes what fell short, or returns an error if there is nothing to export.
-func (c *chooser) explain() error {
-	s := &c.summary
-	if s.Rows() == 0 {
-		return c.nothingToExport()
-	}
-	if s.Rows() < c.options.Limit {
-		rows := humanize.Comma(s.Rows()) + " " + english.PluralWord(int(s.Rows()), "row", "")
-		c.note("Only %s matched, and --limit asks for %s.", rows, humanize.Comma(c.options.Limit))
-	}
-	for _, split := range s.Splits {
-		if split.Rows == 0 {
-			c.note("The split %s is empty: no class fell in its share.", split.Name)
-		}
-	}
-	if s.Timeout+s.Failed > 0 {
-		c.note("Unsolved boards tend to be the hard ones, so the dataset leans toward easy boards.")
-	}
-	return nil
-}
-
-func (c *chooser) nothingToExport() error {
-	var dirs []string
-	for _, run := range c.study.Runs {
-		dirs = append(dirs, run.Dir)
-	}
-	s := &c.summary
-	subject := dirs[0] + " has"
-	if len(dirs) > 1 {
-		subject = strings.Join(dirs, ", ") + " have"
-	}
-	switch unsolved := s.Timeout + s.Failed; {
-	case s.Unmatched > 0 && unsolved > 0:
-		return fmt.Errorf("%s no board to export: 0 of %s solved rows matched --where; --status all also tries the %s unsolved",
-			subject, humanize.Comma(s.Unmatched), humanize.Comma(unsolved))
-	case s.Unmatched > 0:
-		return fmt.Errorf("%s no board to export: 0 of %s rows matched --where", subject, humanize.Comma(s.Unmatched))
-	case !c.statuses[data.Solved]:
-		return fmt.Errorf("%s no unsolved board to export: %d solved, %d still to do", subject, s.Solved, s.ToDo)
-	}
-	return fmt.Errorf("%s no solved board to export: %d timed out, %d failed, %d still to do", subject, s.Timeout, s.Failed, s.ToDo)
 }

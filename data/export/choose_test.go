@@ -106,11 +106,11 @@ func TestChoiceAcrossRunsMatchesThePlainWay(t *testing.T) {
 		}
 		options.Balance = append(options.Balance, rapid.SliceOfNDistinct(rapid.SampledFrom(names), 0, 3, rapid.ID).Draw(t, "balance")...)
 		job := must(newJob(study, options))
-		if err := job.choose(ctx, scratch); err != nil {
+		choices, err := job.choose(ctx, scratch)
+		if err != nil {
 			t.Fatal(err)
 		}
 		var got []int64
-		choices := job.choices
 		for i, run := range study.Runs {
 			for _, part := range run.Parts() {
 				for offset := range choices[0].marks.all() {
@@ -136,7 +136,8 @@ func TestRepeatsAreFoundAcrossSpills(t *testing.T) {
 	run, setting := &data.Run{Manifest: data.Manifest{Puzzle: solver.CCTV}}, new(gen.Setting)
 	for id := count - 1; id >= 0; id-- { // the order must not matter
 		key := uint64(id%distinct) * 0x9e3779b97f4a7c15
-		check(t, r.add(&data.Piece{Run: run, Reader: id % 2}, []*data.Row{{ID: int64(id), Setting: setting}}, []class{{High: key, Low: key >> 20}}))
+		r.add(&data.Piece{Run: run, Reader: id % 2}, &data.Row{ID: int64(id), Setting: setting}, class{key, key >> 20})
+		check(t, r.spillIfFull(id%2))
 	}
 	var found []int
 	check(t, r.find(t.Context(), func(repeats []place) {

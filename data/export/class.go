@@ -3,57 +3,25 @@ package export
 // What this file computes is frozen: a board falls in the same split in every release.
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 
-	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/data/export/internal/manysums"
 	"github.com/boardmill/boardmill/solver"
 )
 
 // class stands for a board and its rotations and reflections. It is the first 128 bits of the SHA-256 of
 // their canonical form, so the odds that two of 10^8 classes share one are below 10^-22.
-type class = manysums.Sum
+type class struct{ high, low uint64 }
 
-// classifier finds classes, and reuses its buffers. The zero value is ready.
-type classifier struct {
-	text    []byte
-	forms   [][]byte // in text
-	classes []class
+// formRoom holds the canonical form of a judge-size board, and fits on the stack.
+const formRoom = 128
+
+func classOf(form []byte) class {
+	sum := sha256.Sum256(form)
+	return class{binary.BigEndian.Uint64(sum[:]), binary.BigEndian.Uint64(sum[8:])}
 }
 
-// ofRows returns the classes of some rows, which are valid until the next call.
-func (c *classifier) ofRows(rows []*data.Row) []class {
-	text, forms := c.text[:0], c.forms[:0]
-	var board solver.Grid // filled in place, as a copy would stall
-	for _, row := range rows {
-		board.Height, board.Width = row.Setting.Height, row.Setting.Width
-		board.Cells = row.Cells
-		start := len(text)
-		text = appendCanonical(text, &board)
-		forms = append(forms, text[start:])
-	}
-	return c.hash(text, forms)
-}
-
-// ofPacked is ofRows for packed rows.
-func (c *classifier) ofPacked(rows []packedRow) []class {
-	text, forms := c.text[:0], c.forms[:0]
-	packer := thePacker()
-	for _, row := range rows {
-		start := len(text)
-		text = packer.appendCanonical(text, row.image)
-		forms = append(forms, text[start:])
-	}
-	return c.hash(text, forms)
-}
-
-func (c *classifier) hash(text []byte, forms [][]byte) []class {
-	c.text, c.forms = text, forms
-	c.classes = manysums.Append(c.classes[:0], forms)
-	return c.classes
-}
-
-// appendCanonical adds the board's sides, then the cells of the image that sorts first among those that are no taller than wide.
+// appendCanonical adds the board's sides, then the cells of the image that sorts first among those no taller than wide.
 func appendCanonical(form []byte, board *solver.Grid) []byte {
 	form = appendSides(form, board.Height, board.Width)
 	if isSmall(board) {

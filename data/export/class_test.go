@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/data/export/internal/manysums"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
 	"pgregory.net/rapid"
@@ -33,7 +31,7 @@ func images(board solver.Grid) (all []solver.Grid) {
 }
 
 func classOfBoard(board solver.Grid) class {
-	return manysums.Of(appendLeast(appendSides(nil, board.Height, board.Width), &board))
+	return classOf(appendCanonical(nil, &board))
 }
 
 func plainCanonical(board solver.Grid) string {
@@ -46,7 +44,7 @@ func plainCanonical(board solver.Grid) string {
 
 func TestCanonicalFormIsTheLeastImage(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		height, width := rapid.IntRange(1, 9).Draw(t, "height"), rapid.IntRange(1, 9).Draw(t, "width")
+		height, width := rapid.IntRange(1, 9).Draw(t, "height"), rapid.IntRange(1, 19).Draw(t, "width")
 		puzzle := rapid.SampledFrom(solver.Puzzles()).Draw(t, "puzzle")
 		cells := rapid.SliceOfN(rapid.SampledFrom([]byte(puzzle.Alphabet())), height*width, height*width).Draw(t, "cells")
 		board := solver.Grid{Height: height, Width: width, Cells: cells}
@@ -62,10 +60,8 @@ func TestPackedBoardsHaveTheSameCanonicalForm(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		cells := rapid.SliceOfN(rapid.SampledFrom([]byte("SY")), packedCells, packedCells).Draw(t, "cells")
 		board := solver.Grid{Height: packedSide, Width: packedSide, Cells: cells}
-		want := plainCanonical(board)
 		for _, view := range images(board) {
-			got := string(thePacker().appendCanonical(nil, thePacker().leastImage(view.Cells)))
-			if got != want {
+			if got, want := string(packLeast(view.Cells).appendCanonical(nil)), plainCanonical(board); got != want {
 				t.Fatalf("got %q, want %q", got, want)
 			}
 		}
@@ -163,18 +159,18 @@ func BenchmarkClasses(b *testing.B) {
 	for _, puzzle := range solver.Puzzles() {
 		settings, _, err := gen.Sweep(puzzle, gen.Flags{})
 		generator := must(gen.New(1, must(settings, err)))
-		rows := make([]*data.Row, 1<<13)
-		for id := range rows {
-			rows[id] = &data.Row{Setting: &settings[0], Cells: generator.Board(int64(id), nil).Cells}
+		boards := make([]solver.Grid, 1<<13)
+		for id := range boards {
+			boards[id] = generator.Board(int64(id), nil)
 		}
 		b.Run(string(puzzle), func(b *testing.B) {
-			var c classifier
+			var form []byte
 			for b.Loop() {
-				for batch := range slices.Chunk(rows, batchRows) {
-					c.ofRows(batch)
+				for _, board := range boards {
+					form = appendCanonical(form[:0], &board)
 				}
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(rows)), "ns/board")
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(boards)), "ns/board")
 		})
 	}
 }

@@ -30,36 +30,6 @@ type Options struct {
 	Ask     string   // what prompts ask for: "answer" or "facings"
 }
 
-// Summary says what became of the boards. Each is in one of the splits, or in one of the counts.
-type Summary struct {
-	Splits     []Split // in the order given
-	Duplicates int64   // left out by Unique
-	Timeout    int64   // left out by Status
-	Failed     int64   // left out by Status
-	ToDo       int64   // boards that have no row yet
-
-	Solved    int64 // left out by Status
-	Unmatched int64 // left out by Where
-	Surplus   int64 // left out by Balance and Limit; once Limit alone is reached, Where is no longer tried, and its rows count here
-
-	ToDoByRun []int64  // ToDo, for each run of the study
-	Notes     []string // what the user may not expect of the dataset, each a sentence
-}
-
-// Split is one share of a dataset.
-type Split struct {
-	Name string
-	Rows int64
-}
-
-// Rows returns the number of rows in the dataset.
-func (s *Summary) Rows() (rows int64) {
-	for _, split := range s.Splits {
-		rows += split.Rows
-	}
-	return rows
-}
-
 // Write is WriteStudy for one run.
 func Write(ctx context.Context, run *data.Run, out string, options Options) (*Summary, error) {
 	study, err := data.NewStudy(ctx, run)
@@ -86,10 +56,11 @@ func WriteStudy(ctx context.Context, study *data.Study, out string, options Opti
 	defer func() { err = stage.Close(err) }()
 
 	job.dir = stage.Content()
-	if err := job.choose(ctx, stage.Scratch()); err != nil {
+	choices, err := job.choose(ctx, stage.Scratch())
+	if err != nil {
 		return nil, err
 	}
-	if err := job.write(ctx); err != nil {
+	if err := job.write(ctx, choices); err != nil {
 		return nil, err
 	}
 	if err := ctx.Err(); err != nil {

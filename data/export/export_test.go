@@ -131,7 +131,7 @@ func TestLargeSplitsAreCutIntoShards(t *testing.T) {
 	run := storeRun(t, gen.Flags{}, rows, nil)
 	job := must(newJob(must(data.NewStudy(t.Context(), run)), Options{}))
 	job.dir, job.format.(*parquetFormat).shardBytes = t.TempDir(), 1
-	check(t, job.choose(t.Context(), ""), job.write(t.Context()))
+	check(t, job.write(t.Context(), must(job.choose(t.Context(), ""))))
 	want := []string{"train-00000-of-00002.parquet", "train-00001-of-00002.parquet"}
 	got, ids := tree(filepath.Join(job.dir, "data")), readIDs(job.dir, "parquet", "train")
 	if !slices.Equal(got, want) || len(ids) != rows || !slices.IsSorted(ids) {

@@ -1,10 +1,14 @@
 package export
 
 import (
+	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/boardmill/boardmill/data"
@@ -14,9 +18,9 @@ import (
 // fileFormat writes a folder for each split, with a file for each row's question, and perhaps one for its answer.
 // They are not synced one by one, which would take milliseconds a board.
 type fileFormat struct {
-	*job
+	job            *job
 	puzzle         *puzzle
-	appendQuestion func(text []byte, row *data.Row) []byte
+	writeQuestion  rowWriter
 	questionSuffix string
 	answerSuffix   string // empty for no answers
 
@@ -25,18 +29,21 @@ type fileFormat struct {
 	unanswered bool
 }
 
+// rowWriter stops early if its context ends, and leaves errors to Flush.
+type rowWriter func(context.Context, *bufio.Writer, *data.Row)
+
 func newFileFormat(j *job, questionSuffix, answerSuffix string) (*fileFormat, error) {
 	if j.labels != nil {
 		return nil, badFlag("--labels", "adds columns, and --format %s has none", j.options.Format)
 	}
 	return &fileFormat{
 		job: j, puzzle: puzzles[j.study.Runs[0].Manifest.Puzzle], rules: map[uint64]bool{},
-		appendQuestion: appendJudgeInput, questionSuffix: questionSuffix, answerSuffix: answerSuffix,
+		writeQuestion: writeJudgeInput, questionSuffix: questionSuffix, answerSuffix: answerSuffix,
 	}, nil
 }
 
-func appendJudgeInput(text []byte, row *data.Row) []byte {
-	return boardtext.Append(text, row.Setting.Puzzle, row.Grid())
+func writeJudgeInput(_ context.Context, w *bufio.Writer, row *data.Row) {
+	_, _ = w.Write(boardtext.Append(w.AvailableBuffer(), row.Setting.Puzzle, row.Grid()))
 }
 
 func newJudge(j *job) (format, error) { return newFileFormat(j, ".in", ".ans") }
@@ -57,17 +64,17 @@ func newLP(j *job) (format, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.puzzle.appendModel == nil {
+	if f.puzzle.writeModel == nil {
 		return nil, badFlag("--format", "found lp, which cannot state %s: its answer is a count, not an optimum",
 			j.study.Runs[0].Manifest.Puzzle)
 	}
-	f.appendQuestion = f.puzzle.appendModel
+	f.writeQuestion = f.puzzle.writeModel
 	return f, nil
 }
 
 func (f *fileFormat) start() error {
-	for _, name := range f.shares.names {
-		if err := os.Mkdir(filepath.Join(f.dir, name), 0o777); err != nil {
+	for _, name := range f.job.shares.names {
+		if err := os.Mkdir(filepath.Join(f.job.dir, name), 0o777); err != nil {
 			return err
 		}
 	}
@@ -76,45 +83,47 @@ func (f *fileFormat) start() error {
 
 func (f *fileFormat) finish() error {
 	if len(f.rules) > 1 {
-		f.note("The rows differ in %s, which a judge's input does not state, so one input may have two answers. "+
+		f.job.note("The rows differ in %s, which a judge's input does not state, so one input may have two answers. "+
 			"Choose one rule with --where.", f.puzzle.ruleFlags)
 	}
 	if f.unanswered && f.answerSuffix != "" {
-		f.note("Unsolved boards have no %s file.", f.answerSuffix)
+		f.job.note("Unsolved boards have no %s file.", f.answerSuffix)
 	}
 	return nil
 }
 
 func (f *fileFormat) close() {}
 
-type fileEncoder struct {
-	*fileFormat
-	prefix string // of the files' names
-	text   []byte
+func (f *fileFormat) writePart(ctx context.Context, part *chosenPart) error {
+	prefix := f.prefix(part.stored.RunIndex)
+	buffer := bufio.NewWriterSize(nil, 1<<16)
+	return part.each(ctx, func(_ int, entries []entry) error {
+		f.notice(entries)
+		for _, entry := range entries {
+			row := entry.Row
+			path := filepath.Join(f.job.dir, entry.split, prefix+strconv.FormatInt(row.ID, 10))
+			err := writeNew(path+f.questionSuffix, buffer, func() { f.writeQuestion(ctx, buffer, row) })
+			if err == nil && f.answerSuffix != "" && row.Status == data.Solved {
+				err = writeNew(path+f.answerSuffix, buffer, func() { _, _ = buffer.WriteString(row.Answer().String() + "\n") })
+			}
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
-func (f *fileFormat) newEncoder() encoder { return &fileEncoder{fileFormat: f} }
-
-func (e *fileEncoder) begin(piece *data.Piece) {
-	if len(e.study.Runs) > 1 {
-		e.prefix = e.study.Names[piece.RunIndex] + "-"
+// prefix returns how the names of a run's files start. It makes none a hidden file, which --from and shells would pass over.
+func (f *fileFormat) prefix(run int) string {
+	names := f.job.study.Names
+	switch {
+	case len(names) == 1:
+		return ""
+	case strings.HasPrefix(names[run], "."), strings.HasPrefix(names[run], "~$"):
+		return "_" + names[run] + "-"
 	}
-}
-
-func (e *fileEncoder) add(_ int, entries []entry) error {
-	e.notice(entries)
-	for _, entry := range entries {
-		path := filepath.Join(e.dir, entry.split, e.prefix+strconv.FormatInt(entry.ID, 10))
-		e.text = e.appendQuestion(e.text[:0], entry.Row)
-		err := writeNew(path+e.questionSuffix, e.text)
-		if err == nil && e.answerSuffix != "" && entry.Status == data.Solved {
-			err = writeNew(path+e.answerSuffix, []byte(entry.Answer().String()+"\n"))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return names[run] + "-"
 }
 
 // notice keeps what finish may have to warn of.
@@ -122,21 +131,19 @@ func (f *fileFormat) notice(entries []entry) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, entry := range entries {
-		f.rules[f.puzzle.rule(entry.Setting)] = true
-		f.unanswered = f.unanswered || entry.Status != data.Solved
+		f.rules[f.puzzle.rule(entry.Row.Setting)] = true
+		f.unanswered = f.unanswered || entry.Row.Status != data.Solved
 	}
 }
 
-// writeNew replaces no file: the names of two runs may differ only by case, which some file systems ignore.
-func writeNew(path string, content []byte) error {
+// writeNew makes a file of what fill writes to buffer.
+// It replaces no file: the names of two runs may differ only by case, which some file systems ignore.
+func writeNew(path string, buffer *bufio.Writer, fill func()) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	buffer.Reset(file)
+	fill()
+	return errors.Join(buffer.Flush(), file.Close())
 }
-
-func (*fileEncoder) end() error   { return nil }
-func (*fileEncoder) held() int    { return 0 }
-func (*fileEncoder) store() error { return nil }

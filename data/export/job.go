@@ -28,8 +28,7 @@ type job struct {
 	format   format
 	readers  int
 
-	dir     string   // where the files go until they are published
-	choices []choice // for each piece of a scan
+	dir     string // where the files go until they are published
 	summary Summary
 }
 
@@ -45,7 +44,8 @@ var statusSets = map[string]statusSet{
 func newJob(study *data.Study, options Options) (_ *job, err error) {
 	options.Format = cmp.Or(options.Format, "parquet")
 	options.Status = cmp.Or(options.Status, "solved")
-	j := &job{study: study, options: options, statuses: statusSets[options.Status], readers: min(runtime.GOMAXPROCS(0), maxReaders)}
+	j := &job{study: study, options: options, statuses: statusSets[options.Status]}
+	j.readers = min(runtime.GOMAXPROCS(0), maxReaders)
 	open, err := j.checkFormat()
 	if err != nil {
 		return nil, err
@@ -154,9 +154,9 @@ func (j *job) scan(ctx context.Context, reading int64, detail data.Detail, visit
 
 const batchCells = 1 << 14
 
-// readInBatches passes on a piece's rows so few at a time that a signal is seen soon, even where each has a slow label.
-func readInBatches(ctx context.Context, piece *data.Piece, visit func([]data.Row) error) error {
-	return piece.Read(func(rows []data.Row) error {
+// readInBatches passes on a part's rows so few at a time that a signal is seen soon, even where each has a slow label.
+func readInBatches(ctx context.Context, part *data.Piece, visit func([]data.Row) error) error {
+	return part.Read(func(rows []data.Row) error {
 		for len(rows) > 0 {
 			count := 0
 			for cells := 0; count < len(rows) && cells < batchCells; count++ {

@@ -2,8 +2,12 @@ package export
 
 import (
 	"bytes"
+	"cmp"
+	"context"
+	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,11 +17,11 @@ import (
 
 // lineFormat writes one file for each split, with a line for each row.
 type lineFormat struct {
-	*job
+	job               *job
 	columns           []data.Field
 	extension, header string
 	appendRow         func(row *data.Row, text []byte, columns []data.Field) []byte
-	files             []*output
+	files             []*os.File
 }
 
 func newJSONL(j *job) (format, error) {
@@ -61,102 +65,47 @@ func escapeCSV(line []byte, start int) []byte {
 }
 
 func (f *lineFormat) start() error {
-	for _, name := range f.shares.names {
-		file, err := createOutput(filepath.Join(f.dir, name+f.extension))
+	for _, name := range f.job.shares.names {
+		file, err := os.Create(filepath.Join(f.job.dir, name+f.extension))
 		if err != nil {
 			return err
 		}
 		f.files = append(f.files, file)
-		if _, err := file.Write([]byte(f.header)); err != nil {
+		if _, err := file.WriteString(f.header); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *lineFormat) finish() error {
-	for _, file := range f.files {
-		if err := file.finish(); err != nil {
-			return err
+var spareChunks = sync.Pool{New: func() any { return new([]byte) }}
+
+func (f *lineFormat) writePart(ctx context.Context, part *chosenPart) error {
+	columns := fieldsIn(part.stored.Run, f.columns)
+	return part.each(ctx, func(split int, entries []entry) error {
+		chunk := spareChunks.Get().(*[]byte)
+		text := (*chunk)[:0]
+		for i := range entries {
+			text = append(f.appendRow(entries[i].Row, text, columns), '\n')
 		}
+		*chunk = text
+		return part.inTurn(cap(text), func() error {
+			defer spareChunks.Put(chunk)
+			_, err := f.files[split].Write(*chunk)
+			return err
+		})
+	})
+}
+
+func (f *lineFormat) finish() (err error) {
+	for _, file := range f.files {
+		err = cmp.Or(err, syncAndClose(file))
 	}
-	return nil
+	return err
 }
 
 func (f *lineFormat) close() {
 	for _, file := range f.files {
-		file.abandon()
+		_ = file.Close() // it is not kept, or is closed already
 	}
-}
-
-// chunkBytes is about the size of the buffers that lines wait in. Many small ones can be reused, where a large one would grow by copying.
-const chunkBytes = 1 << 17
-
-type lineEncoder struct {
-	*lineFormat
-	bound      []data.Field
-	open       [][]byte // for each split
-	ready      []chunk
-	readyBytes int
-	spare      [][]byte
-}
-
-type chunk struct {
-	split int
-	text  []byte
-}
-
-func (f *lineFormat) newEncoder() encoder {
-	return &lineEncoder{lineFormat: f, open: make([][]byte, len(f.files))}
-}
-
-func (e *lineEncoder) begin(piece *data.Piece) { e.bound = fieldsIn(piece.Run, e.columns) }
-
-func (e *lineEncoder) add(split int, entries []entry) error {
-	for i := range entries {
-		if e.open[split] == nil {
-			e.open[split] = e.emptyChunk()
-		}
-		e.open[split] = append(e.appendRow(entries[i].Row, e.open[split], e.bound), '\n')
-		if len(e.open[split]) > chunkBytes*7/8 { // the rest is room for the line that crosses this mark
-			e.closeChunk(split)
-		}
-	}
-	return nil
-}
-
-func (e *lineEncoder) emptyChunk() (text []byte) {
-	if len(e.spare) == 0 {
-		return make([]byte, 0, chunkBytes)
-	}
-	text, e.spare = e.spare[len(e.spare)-1], e.spare[:len(e.spare)-1]
-	return text[:0]
-}
-
-func (e *lineEncoder) closeChunk(split int) {
-	e.ready = append(e.ready, chunk{split, e.open[split]})
-	e.readyBytes += cap(e.open[split])
-	e.open[split] = nil
-}
-
-func (e *lineEncoder) end() error {
-	for split, text := range e.open {
-		if text != nil {
-			e.closeChunk(split)
-		}
-	}
-	return nil
-}
-
-func (e *lineEncoder) held() int { return e.readyBytes }
-
-func (e *lineEncoder) store() error {
-	for _, chunk := range e.ready {
-		if _, err := e.files[chunk.split].Write(chunk.text); err != nil {
-			return err
-		}
-		e.spare = append(e.spare, chunk.text)
-	}
-	e.ready, e.readyBytes = e.ready[:0], 0
-	return nil
 }

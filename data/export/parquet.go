@@ -1,7 +1,8 @@
 package export
 
 import (
-	"fmt"
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,11 +13,9 @@ import (
 
 const (
 	shardFolder = "data"
-	shardBytes  = 128 << 20
-	shardGroups = 2000
 
 	groupRows     = 1 << 15
-	groupBudget   = 16 << 20 // the bytes that an encoder's open groups share
+	groupBudget   = 16 << 20 // the bytes that a reader's open groups share
 	minGroupBytes = 1 << 20
 
 	// A part that gives a split fewer rows and bytes than these shares a row group with its neighbours.
@@ -37,26 +36,24 @@ func newTable(j *job) (format, error) {
 	return newParquet(j, dataset{columns: fieldColumns(fields)}), err
 }
 
-// parquetFormat writes Hugging Face's layout: data/SPLIT-00000-of-0000N.parquet and a card.
+// parquetFormat writes a folder of shards and a card, as Hugging Face has them.
 type parquetFormat struct {
-	*job
-	dataset
+	job        *job
+	dataset    dataset
 	schema     []columnar.Field
 	leaves     []column
 	shardBytes int64
 
+	encoders []*parquetEncoder // by reader
+	scraps   *parquetEncoder   // like splits, for the part whose turn it is
 	splits   []splitFiles
-	writer   columnar.Writer // for scraps
-	encoders []*parquetEncoder
 }
 
-type splitFiles struct {
-	shards int // begun so far
-	file   *output
-	writer *columnar.FileWriter // nil between shards
-	scraps *group
-
-	checksums []uint32 // of the finished shards
+// parquetEncoder gathers each split's rows into row groups of a size that suits readers.
+type parquetEncoder struct {
+	open    []*rowGroup // by split
+	writer  columnar.Writer
+	answers answerCounts
 }
 
 func newParquet(j *job, d dataset) *parquetFormat {
@@ -79,110 +76,97 @@ func (j *job) settingDecides(field *data.Field) bool {
 }
 
 func (p *parquetFormat) start() error {
-	for range p.shares.names {
-		p.splits = append(p.splits, splitFiles{scraps: newGroup(len(p.leaves))})
+	folder := filepath.Join(p.job.dir, shardFolder)
+	for _, name := range p.job.shares.names {
+		stem := filepath.Join(folder, name)
+		p.splits = append(p.splits, splitFiles{stem: stem, label: "export " + name, schema: p.schema, shardBytes: p.shardBytes})
 	}
-	return os.Mkdir(filepath.Join(p.dir, shardFolder), 0o777)
+	for range p.job.readers {
+		p.encoders = append(p.encoders, p.newEncoder())
+	}
+	p.scraps = p.newEncoder()
+	return os.Mkdir(folder, 0o777)
 }
 
-func (p *parquetFormat) close() {
-	for _, split := range p.splits {
-		if split.file != nil {
-			split.file.abandon()
-		}
+func (p *parquetFormat) newEncoder() *parquetEncoder {
+	e := &parquetEncoder{answers: answerCounts{}}
+	for range p.splits {
+		e.open = append(e.open, newRowGroup(len(p.leaves)))
 	}
+	return e
 }
 
-func (p *parquetFormat) isFull(g *group) bool {
+func (p *parquetFormat) isFull(g *rowGroup) bool {
 	return g.rows() >= groupRows || g.bytes() >= max(minGroupBytes, groupBudget/len(p.splits))
 }
 
-// draftPath is a shard's path until the number of shards is known.
-func (p *parquetFormat) draftPath(split, shard int) string {
-	return filepath.Join(p.dir, shardFolder, fmt.Sprintf("%s-%05d", p.shares.names[split], shard))
-}
-
-func (p *parquetFormat) beginShard(split int) (err error) {
-	s := &p.splits[split]
-	if s.file, err = createOutput(p.draftPath(split, s.shards)); err != nil {
-		return err
-	}
-	s.writer = columnar.NewFileWriter(s.file, p.schema, "export "+p.shares.names[split])
-	s.shards++
-	return nil
-}
-
-func (s *splitFiles) endShard() error {
-	if s.writer == nil {
-		return nil
-	}
-	err := s.writer.Finish()
-	s.checksums = append(s.checksums, s.writer.Checksum())
-	s.writer = nil
-	if err != nil {
-		return err
-	}
-	return s.file.finish()
-}
-
-func (p *parquetFormat) storeGroup(split int, encoded *columnar.Group) error {
-	s := &p.splits[split]
-	if s.writer == nil {
-		if err := p.beginShard(split); err != nil {
-			return err
+func (p *parquetFormat) writePart(ctx context.Context, part *chosenPart) error {
+	e, leaves := p.encoders[part.stored.Reader], leavesIn(part.stored.Run, p.leaves)
+	err := part.each(ctx, func(split int, entries []entry) error {
+		e.answers.add(entries)
+		e.open[split].add(leaves, entries)
+		if !p.isFull(e.open[split]) {
+			return nil
 		}
-	}
-	s.writer.Add(encoded)
-	bytes, groups, err := s.writer.Size()
-	if err == nil && (bytes >= p.shardBytes || groups >= shardGroups) {
-		return s.endShard()
+		return p.closeGroup(part, split)
+	})
+	for split, open := range e.open {
+		switch {
+		case err != nil:
+		case open.rows() >= scrapRows || open.bytes() >= scrapBytes:
+			err = p.closeGroup(part, split)
+		default:
+			err = part.inTurn(0, func() error { return p.addScrap(split, open) })
+		}
 	}
 	return err
 }
 
-func (p *parquetFormat) storeScraps(split int) error {
-	scraps := p.splits[split].scraps
-	if scraps.rows() == 0 {
-		return nil
-	}
-	encoded, err := scraps.encode(&p.writer, p.schema, p.leaves)
+func (p *parquetFormat) closeGroup(part *chosenPart, split int) error {
+	e := p.encoders[part.stored.Reader]
+	encoded, err := e.open[split].encode(&e.writer, p.schema, p.leaves)
 	if err != nil {
 		return err
 	}
-	return p.storeGroup(split, encoded)
+	return part.inTurn(encoded.Size(), func() error {
+		if err := p.storeScraps(split); err != nil { // they are earlier rows
+			return err
+		}
+		return p.splits[split].add(encoded)
+	})
 }
 
-func (p *parquetFormat) finishSplit(split int) error {
-	s := &p.splits[split]
-	if err := p.storeScraps(split); err != nil {
+func (p *parquetFormat) addScrap(split int, scrap *rowGroup) error {
+	p.scraps.open[split].absorb(scrap)
+	if !p.isFull(p.scraps.open[split]) {
+		return nil
+	}
+	return p.storeScraps(split)
+}
+
+func (p *parquetFormat) storeScraps(split int) error {
+	if p.scraps.open[split].rows() == 0 {
+		return nil
+	}
+	encoded, err := p.scraps.open[split].encode(&p.scraps.writer, p.schema, p.leaves)
+	if err != nil {
 		return err
 	}
-	if s.shards == 0 { // an empty split has an empty file
-		if err := p.beginShard(split); err != nil {
-			return err
-		}
-	}
-	if err := s.endShard(); err != nil {
-		return err
-	}
-	for shard := range s.shards {
-		draft := p.draftPath(split, shard)
-		if err := os.Rename(draft, fmt.Sprintf("%s-of-%05d.parquet", draft, s.shards)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return p.splits[split].add(encoded)
 }
 
 func (p *parquetFormat) finish() (err error) {
 	for split := range p.splits {
-		if err := p.finishSplit(split); err != nil {
+		if err := p.storeScraps(split); err != nil {
+			return err
+		}
+		if err := p.splits[split].finish(); err != nil {
 			return err
 		}
 	}
 	files := map[string][]byte{}
-	if p.files != nil {
-		if files, err = p.files(&p.summary); err != nil {
+	if p.dataset.files != nil {
+		if files, err = p.dataset.files(&p.job.summary); err != nil {
 			return err
 		}
 	}
@@ -190,9 +174,26 @@ func (p *parquetFormat) finish() (err error) {
 		return err
 	}
 	for name, content := range files {
-		if err := writeFile(filepath.Join(p.dir, name), content); err != nil {
+		if err := writeSynced(filepath.Join(p.job.dir, name), content); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+func (p *parquetFormat) close() {
+	for _, split := range p.splits {
+		_ = split.file.Close() // it is not kept, or is closed already, or nil
+	}
+}
+
+func writeSynced(path string, content []byte) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, syncAndClose(file))
+}
+
+func syncAndClose(file *os.File) error { return errors.Join(file.Sync(), file.Close()) }

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -14,9 +13,7 @@ type puzzle struct {
 	rule      func(*gen.Setting) uint64
 	ruleFlags string
 
-	packs func(*gen.Setting) bool // whether its boards fit a packedBoard; nil if none do
-
-	appendModel func(text []byte, row *data.Row) []byte // in the LP format; nil if the answer is no optimum
+	writeModel rowWriter // in the LP format; nil if the answer is no optimum
 }
 
 var puzzles = map[solver.Puzzle]*puzzle{
@@ -24,14 +21,13 @@ var puzzles = map[solver.Puzzle]*puzzle{
 		rules: "CCTV is problem 15683 of Baekjoon Online Judge. A cell is `0` (empty), `6` (a wall) or a camera from `1` to `5`.\n" +
 			"Facing up, type 1 sees up; 2 up and down; 3 up and right; 4 left, up and right; 5 all four ways. Rays pass through cameras\n" +
 			"and stop at walls. The answer is the number of blind spots: the fewest empty cells left unseen by any way of turning the cameras.",
-		rule:        func(*gen.Setting) uint64 { return 0 },
-		appendModel: appendCCTVModel,
+		rule:       func(*gen.Setting) uint64 { return 0 },
+		writeModel: writeCCTVModel,
 	},
 	solver.Princess: {
 		rules: "Seven Princesses is problem 1941 of Baekjoon Online Judge. A cell is `S` or `Y`. The answer is the number of\n" +
 			"edge-connected sets of `group_size` cells of which at least `min_s` are `S`.",
 		rule:      func(s *gen.Setting) uint64 { return uint64(s.GroupSize)<<32 | uint64(s.MinS) },
 		ruleFlags: "--group-size or --min-s",
-		packs:     isJudgePrincess,
 	},
 }

@@ -25,7 +25,7 @@ type shares struct {
 // pick returns a class's split. The splits lie side by side in order of name, and the class is a point among them.
 // This is frozen, like the class.
 func (s *shares) pick(c class) int {
-	point, _ := bits.Mul64(c.High, whole)
+	point, _ := bits.Mul64(c.high, whole)
 	var passed uint64
 	for _, start := range s.starts {
 		_, isBefore := bits.Sub64(point, start, 0) // a branch would often be mispredicted

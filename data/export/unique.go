@@ -1,7 +1,8 @@
 package export
 
 // --unique deals a record for each row into buckets by class, on disk. Rows of one class meet in one bucket,
-// so finding the repeats needs only a bucket in memory at a time. Packed rows go another way: see packed.go.
+// so finding the repeats needs only a bucket in memory at a time.
+// Rows that pack go another way: see unique_packed.go.
 
 import (
 	"bufio"
@@ -23,12 +24,12 @@ const (
 	spillRecords = 1 << 16 // how many a reader holds back: few enough for its cache
 )
 
-// place locates a row by its piece and its offset there. Earlier rows have lower places, and none has 0.
+// place locates a row by its part and its offset there. Earlier rows have lower places, and none has 0.
 type place uint64
 
-func placeOf(piece, offset int) place { return place(piece+1)<<32 | place(offset) }
-func (p place) piece() int            { return int(p>>32) - 1 }
-func (p place) offset() int           { return int(uint32(p)) }
+func placeOf(part, offset int) place { return place(part+1)<<32 | place(offset) }
+func (p place) part() int            { return int(p>>32) - 1 }
+func (p place) offset() int          { return int(uint32(p)) }
 
 type record struct {
 	key   class // mixed with the rule
@@ -38,14 +39,14 @@ type record struct {
 func (r record) append(bytes []byte) []byte {
 	bytes = slices.Grow(bytes, recordSize)[:len(bytes)+recordSize]
 	room := (*[recordSize]byte)(bytes[len(bytes)-recordSize:])
-	binary.LittleEndian.PutUint64(room[0:], r.key.High)
-	binary.LittleEndian.PutUint64(room[8:], r.key.Low)
+	binary.LittleEndian.PutUint64(room[0:], r.key.high)
+	binary.LittleEndian.PutUint64(room[8:], r.key.low)
 	binary.LittleEndian.PutUint64(room[16:], uint64(r.place))
 	return bytes
 }
 
 func readRecord(bytes *[recordSize]byte) record {
-	key := class{High: binary.LittleEndian.Uint64(bytes[0:]), Low: binary.LittleEndian.Uint64(bytes[8:])}
+	key := class{high: binary.LittleEndian.Uint64(bytes[0:]), low: binary.LittleEndian.Uint64(bytes[8:])}
 	return record{key, place(binary.LittleEndian.Uint64(bytes[16:]))}
 }
 
@@ -53,6 +54,7 @@ func readRecord(bytes *[recordSize]byte) record {
 type repeats struct {
 	file *os.File
 	held []heldRecords // by reader
+	seen seenBoards    // for the part whose turn it is
 
 	mu     sync.Mutex
 	writer *bufio.Writer
@@ -72,23 +74,20 @@ func newRepeats(scratchPath string, readers int) (*repeats, error) {
 
 func (r *repeats) close() error { return errors.Join(r.file.Close(), os.Remove(r.file.Name())) }
 
-// add takes some rows of a piece, and their classes.
-func (r *repeats) add(piece *data.Piece, rows []*data.Row, classes []class) error {
-	held := &r.held[piece.Reader]
-	ruleOf := puzzles[piece.Run.Manifest.Puzzle].rule
-	for i, row := range rows {
-		key := class{High: classes[i].High, Low: classes[i].Low ^ ruleOf(row.Setting)}
-		bucket := &held.buckets[key.High%bucketCount]
-		*bucket = record{key, placeOf(piece.Index, offsetIn(piece, row))}.append(*bucket)
-	}
-	held.count += len(rows)
+// add takes a row of a part, and its class.
+func (r *repeats) add(part *data.Piece, row *data.Row, key class) {
+	held := &r.held[part.Reader]
+	key.low ^= uint64(row.Setting.GroupSize)<<32 | uint64(row.Setting.MinS)
+	bucket := &held.buckets[key.high%bucketCount]
+	*bucket = record{key, placeOf(part.Index, offsetIn(part, row))}.append(*bucket)
+	held.count++
+}
+
+func (r *repeats) spillIfFull(reader int) error {
+	held := &r.held[reader]
 	if held.count < spillRecords {
 		return nil
 	}
-	return r.spill(held)
-}
-
-func (r *repeats) spill(held *heldRecords) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var starts [bucketCount + 1]int64
@@ -179,7 +178,7 @@ func (f *firstRecords) grow(slots int) {
 }
 
 func (f *firstRecords) add(r record) {
-	for i := r.key.Low; ; i++ {
+	for i := r.key.low; ; i++ {
 		switch slot := &f.slots[i&uint64(len(f.slots)-1)]; {
 		case slot.place == 0:
 			*slot = r

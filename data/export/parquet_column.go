@@ -1,6 +1,7 @@
 package export
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/boardmill/boardmill/data"
@@ -92,4 +93,15 @@ func leavesOf(columns []column) (leaves []column) {
 		leaves = append(leaves, leavesOf(c.members)...)
 	}
 	return leaves
+}
+
+// leavesIn binds the leaves' fields to a run.
+func leavesIn(run *data.Run, leaves []column) []column {
+	bound := slices.Clone(leaves)
+	for i, leaf := range leaves {
+		if leaf.field != nil {
+			bound[i].field = new(leaf.field.In(run))
+		}
+	}
+	return bound
 }

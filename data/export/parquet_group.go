@@ -9,8 +9,8 @@ import (
 	"github.com/boardmill/boardmill/gen"
 )
 
-// group gathers rows, a column at a time, until they are encoded as a row group.
-type group struct {
+// rowGroup gathers rows, a column at a time, until they are encoded as a row group.
+type rowGroup struct {
 	vectors []vector // one for each leaf column
 
 	// Columns that a setting decides are worked out once for each kind of row: a setting of one run.
@@ -27,13 +27,13 @@ type vector struct {
 	byKind  []any
 }
 
-func newGroup(leaves int) *group {
-	return &group{vectors: make([]vector, leaves), kinds: map[*gen.Setting]int32{}}
+func newRowGroup(leaves int) *rowGroup {
+	return &rowGroup{vectors: make([]vector, leaves), kinds: map[*gen.Setting]int32{}}
 }
 
-func (g *group) rows() int { return len(g.kindOf) }
+func (g *rowGroup) rows() int { return len(g.kindOf) }
 
-func (g *group) bytes() (size int) {
+func (g *rowGroup) bytes() (size int) {
 	for i := range g.vectors {
 		v := &g.vectors[i]
 		size += 8*len(v.numbers) + len(v.strings.Text) + 4*len(v.strings.Lengths) + len(v.present)
@@ -42,7 +42,7 @@ func (g *group) bytes() (size int) {
 }
 
 // add appends entries. The leaves' fields are bound to their run.
-func (g *group) add(leaves []column, entries []entry) {
+func (g *rowGroup) add(leaves []column, entries []entry) {
 	var setting *gen.Setting
 	var kind int32
 	for i := range entries {
@@ -59,7 +59,7 @@ func (g *group) add(leaves []column, entries []entry) {
 	}
 }
 
-func (g *group) kind(leaves []column, row *data.Row) int32 {
+func (g *rowGroup) kind(leaves []column, row *data.Row) int32 {
 	if kind, known := g.kinds[row.Setting]; known {
 		return kind
 	}
@@ -148,8 +148,9 @@ func (v *vector) addLists(field *data.Field, entries []entry) {
 	}
 }
 
-// absorb appends the rows of another group.
-func (g *group) absorb(other *group) {
+// absorb moves the rows of another group to the end of g.
+func (g *rowGroup) absorb(other *rowGroup) {
+	defer other.reset()
 	for _, kind := range other.kindOf {
 		g.kindOf = append(g.kindOf, g.count+kind)
 	}
@@ -164,18 +165,19 @@ func (g *group) absorb(other *group) {
 	}
 }
 
-func (g *group) reset() {
+func (g *rowGroup) reset() {
 	clear(g.kinds)
 	g.count, g.kindOf = 0, g.kindOf[:0]
 	for i := range g.vectors {
 		v := &g.vectors[i]
-		v.numbers, v.present, v.byKind = v.numbers[:0], v.present[:0], v.byKind[:0]
+		v.numbers, v.present = v.numbers[:0], v.present[:0]
+		v.byKind = v.byKind[:0]
 		v.strings.Reset()
 	}
 }
 
 // encode returns the rows as a row group, and empties g.
-func (g *group) encode(w *columnar.Writer, schema []columnar.Field, leaves []column) (*columnar.Group, error) {
+func (g *rowGroup) encode(w *columnar.Writer, schema []columnar.Field, leaves []column) (*columnar.Group, error) {
 	defer g.reset()
 	w.Begin(schema, g.rows())
 	for i := range leaves {

@@ -39,8 +39,8 @@ func planDifference(stored, want *Manifest) string {
 
 // flagDifferences lists the flags that change the settings. Another spelling of the same values does not.
 func flagDifferences(stored, want *Manifest) string {
-	known := plansIn(slices.Concat(stored.Settings, want.Settings))
-	plans := func(_, name string) (gen.Plan, error) { return known[name], nil }
+	known := slices.Concat(stored.Settings, want.Settings)
+	plans := func(_, name string) (gen.Plan, error) { return planNamed(known, name), nil }
 	before, _, _ := gen.SweepPlans(stored.Puzzle, stored.Flags, plans)
 	var differences []string
 	for _, flag := range gen.AllFlags() {

@@ -3,9 +3,30 @@ package data
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/solver"
 )
+
+func TestARunWithOnePlanUnderTwoNamesGoesOn(t *testing.T) {
+	t.Chdir(t.TempDir())
+	succeed(t, os.WriteFile("a.txt", []byte("#..\n...\n"), 0o666))
+	succeed(t, os.WriteFile("b.txt", []byte("2 3\n600\n000\n"), 0o666))
+	flags := gen.Flags{Layout: "a.txt,b.txt", Cameras: "1"}
+	both, merged, err := Sweep(solver.CCTV, flags, "run")
+	if err != nil || len(both) != 1 || merged != 1 {
+		t.Fatalf("got %v, %d merged, %v", both, merged, err)
+	}
+	both = append(both, both[0])
+	both[1].Layout = "b.txt"
+	succeed(t, Create(t.Context(), "run", Manifest{Puzzle: solver.CCTV, Flags: flags, Settings: both, N: 1}, Shard{}, nil))
+	if got, merged, err := Sweep(solver.CCTV, flags, "run"); err != nil || !slices.Equal(got, both) || merged != 0 {
+		t.Errorf("got %v, %d merged, %v", got, merged, err)
+	}
+}
 
 // Users have manifests like this one. If this test fails, mend the reader and not the file.
 func TestAStoredPlanIsReadAndGuarded(t *testing.T) {

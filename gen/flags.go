@@ -49,7 +49,8 @@ var (
 	}
 	layoutFlag = Flag{
 		Name: "layout", Argument: "L", field: func(f *Flags) *string { return &f.Layout },
-		Usage: "cctv: uniform, rooms:N, or a file (a Moving AI .map or a board), on whose free cells the cameras and walls go (default uniform)",
+		Usage: "cctv: uniform, rooms:N, or a file (a floor plan), " +
+			"on whose free cells the cameras and walls go (default uniform)",
 	}
 	sRateFlag = Flag{
 		Name: "s-rate", Argument: "P", field: func(f *Flags) *string { return &f.SRate },

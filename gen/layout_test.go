@@ -12,13 +12,13 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// testPlans stands in for files. All but other.map have the same walls.
+// testPlans stands in for files. All but those with "other" in their paths have the same walls.
 func testPlans(path, _ string) (Plan, error) {
 	cells := "060000" + "060660" + "000000"
-	switch path {
-	case "with-cameras.txt":
+	switch {
+	case path == "with-cameras.txt":
 		cells = "160005" + "060660" + "000300"
-	case "other.map":
+	case strings.Contains(path, "other"):
 		cells = "006000" + "060660" + "000000"
 	}
 	return NewPlan(solver.Grid{Height: 3, Width: 6, Cells: []byte(cells)})
@@ -45,11 +45,11 @@ func TestLayoutSettings(t *testing.T) {
 	for want, flags := range map[string]Flags{
 		"size=8x8 cameras=8 walls=6 types=12345": {Layout: "uniform"},
 		// Four rooms of 9 cells and four doors leave 40 free cells.
-		"size=7x7 cameras=4 walls=29 types=12345 layout=rooms:3":                                            {Layout: "rooms:03", Size: "7", Cameras: "10%", Walls: "50%"},
-		"size=9x9 cameras=8 walls=8 types=12345;size=3x6 cameras=8 walls=4 types=12345 layout=a.map":        {Layout: "uniform, in/a.map", Size: "9"},
-		"size=3x6 cameras=7 walls=4 types=1 layout=a.map":                                                   {Layout: "a.map,./a.map", Size: "3x6", Cameras: "50%", Types: "1"},
-		"size=3x6 cameras=8 walls=4 types=1 layout=x/a;size=3x6 cameras=8 walls=4 types=1 layout=y/a":       {Layout: "x/a,y/a", Types: "1"},
-		"size=3x6 cameras=8 walls=4 types=1 layout=./uniform;size=3x6 cameras=8 walls=4 types=1 layout=a��": {Layout: "./uniform,a\x1b\xff", Types: "1"},
+		"size=7x7 cameras=4 walls=29 types=12345 layout=rooms:3":                                                {Layout: "rooms:03", Size: "7", Cameras: "10%", Walls: "50%"},
+		"size=9x9 cameras=8 walls=8 types=12345;size=3x6 cameras=8 walls=4 types=12345 layout=a.map":            {Layout: "uniform, in/a.map", Size: "9"},
+		"size=3x6 cameras=7 walls=4 types=1 layout=a.map":                                                       {Layout: "a.map,./a.map,b.map", Size: "3x6", Cameras: "50%", Types: "1"},
+		"size=3x6 cameras=8 walls=4 types=1 layout=x/a;size=3x6 cameras=8 walls=4 types=1 layout=other/a":       {Layout: "x/a,other/a", Types: "1"},
+		"size=3x6 cameras=8 walls=4 types=1 layout=./uniform;size=3x6 cameras=8 walls=4 types=1 layout=other��": {Layout: "./uniform,other\x1b\xff", Types: "1"},
 	} {
 		settings, _, err := SweepPlans(solver.CCTV, flags, testPlans)
 		var names []string
@@ -80,11 +80,11 @@ func TestAPlanThatWasLostMakesNoBoards(t *testing.T) {
 }
 
 func TestABoardDependsOnThePlansWallsAlone(t *testing.T) {
-	generator := generatorOf(t, 1, solver.CCTV, Flags{Layout: "a.map,b.map,with-cameras.txt", Walls: "2"})
-	for id := int64(0); id < 90; id += 3 {
-		first := generator.Board(id, nil).Cells
-		if !bytes.Equal(first, generator.Board(id+1, nil).Cells) || !bytes.Equal(first, generator.Board(id+2, nil).Cells) {
-			t.Fatalf("board %d differs", id/3)
+	plain := generatorOf(t, 1, solver.CCTV, Flags{Layout: "a.map", Walls: "2"})
+	other := generatorOf(t, 1, solver.CCTV, Flags{Layout: "with-cameras.txt", Walls: "2"})
+	for id := range int64(30) {
+		if !bytes.Equal(plain.Board(id, nil).Cells, other.Board(id, nil).Cells) {
+			t.Fatalf("board %d differs", id)
 		}
 	}
 }

@@ -63,13 +63,14 @@ func (p Plan) draw(cells []byte, _ int, _ *splitMix) { copy(cells, p.floor().cel
 type planSource = func(path, name string) (Plan, error)
 
 // plansOf returns a source of the plans that the settings hold, which needs no file.
+// It has no plan for a name that was merged into another.
 func plansOf(settings []Setting) planSource {
-	return func(path, name string) (Plan, error) {
+	return func(_, name string) (Plan, error) {
 		for i := range settings {
 			if settings[i].Layout == name && settings[i].Plan != (Plan{}) {
 				return settings[i].Plan, nil
 			}
 		}
-		return Plan{}, &solver.InputError{Place: path, Cause: "no setting has this layout"}
+		return Plan{}, nil
 	}
 }

@@ -28,15 +28,21 @@ func Sweep(puzzle solver.Puzzle, flags Flags) (settings []Setting, merged int, e
 }
 
 // SweepPlans is Sweep with a function that reads the layouts that are files. The name is what Setting.Layout will be.
-func SweepPlans(puzzle solver.Puzzle, flags Flags, plans func(path, name string) (Plan, error)) (settings []Setting, merged int, err error) {
+func SweepPlans(
+	puzzle solver.Puzzle, flags Flags, plans func(path, name string) (Plan, error),
+) (settings []Setting, merged int, err error) {
 	s := sweep{flags: flags, plans: plans}
 	if err := s.run(puzzle); err != nil {
 		return nil, 0, err
 	}
 	seen := make(map[Setting]bool, len(s.points))
 	for _, p := range s.points {
-		if !seen[p.Setting] {
-			seen[p.Setting] = true
+		key := p.Setting
+		if key.Plan != (Plan{}) {
+			key.Layout = "" // the boards follow from the walls, whatever the file is called
+		}
+		if !seen[key] {
+			seen[key] = true
 			settings = append(settings, p.Setting)
 		}
 	}

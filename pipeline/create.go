@@ -64,10 +64,7 @@ func describeRun(ctx context.Context, config Config) (want data.Manifest, boards
 		want.From = config.From
 		return want, describer.boardsFrom(ctx, config.From, config.Note), nil
 	}
-	settings, merged, err := data.Sweep(config.Puzzle, config.Flags, config.Dir)
-	if merged > 0 {
-		config.Note(fmt.Sprintf("%d of %d settings came out equal to an earlier one, and were merged", merged, merged+len(settings)))
-	}
+	settings, err := data.SweepWithNotes(config.Puzzle, config.Flags, config.Dir, config.Note)
 	want.Seed, want.N, want.Settings = config.Seed, config.N, settings
 	return want, nil, err
 }

@@ -49,12 +49,9 @@ type sweep struct {
 }
 
 func (a *app) sweep(config pipeline.Config, defaultN int64) (sweep, error) {
-	settings, merged, err := data.Sweep(config.Puzzle, config.Flags, "")
+	settings, err := data.SweepWithNotes(config.Puzzle, config.Flags, "", a.note)
 	if err != nil {
 		return sweep{}, err
-	}
-	if merged > 0 {
-		a.note(fmt.Sprintf("%d of %d settings came out equal to an earlier one, and were merged", merged, merged+len(settings)))
 	}
 	count := cmp.Or(config.N, defaultN) * int64(len(settings))
 	if count > gen.MaxBoards {

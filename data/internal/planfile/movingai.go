@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/solver"
 )
 
 const (
-	freeTerrain    = ".GS"  // ground, twice, and swamp
+	freeTerrain    = ".GSE" // ground, twice, swamp, and a warehouse's endpoint
 	blockedTerrain = "@OTW" // out of bounds, twice, trees and water
 )
 
@@ -93,17 +95,17 @@ func (r *mapReader) readSide(key, value string, side *int) error {
 func (r *mapReader) readRow(line string) error {
 	for column, terrain := range line {
 		switch {
-		case strings.ContainsRune(freeTerrain, terrain):
+		case strings.ContainsRune(freeTerrain, unicode.ToUpper(terrain)):
 			r.grid.Cells = append(r.grid.Cells, '0')
-		case strings.ContainsRune(blockedTerrain, terrain):
+		case strings.ContainsRune(blockedTerrain, unicode.ToUpper(terrain)):
 			r.grid.Cells = append(r.grid.Cells, '6')
 		default:
 			return r.fault("found %q as cell %d, expected one of %s for a free cell, or of %s for a wall",
 				string(terrain), column+1, freeTerrain, blockedTerrain)
 		}
 	}
-	if len(line) != r.grid.Width {
-		return r.fault("found a row of width %d, expected the map's width of %d", len(line), r.grid.Width)
+	if width := utf8.RuneCountInString(line); width != r.grid.Width {
+		return r.fault("found a row of width %d, expected the map's width of %d", width, r.grid.Width)
 	}
 	return nil
 }

@@ -146,7 +146,8 @@ func (d *decoder) fillImported(rows []Row, place int, id int64, text []byte) ([]
 	for i := range rows {
 		row, setting := &rows[i], shaped[min(i, len(shaped)-1)].Setting
 		*row = Row{}
-		row.ID, row.Setting, row.ElapsedUS = id+int64(i), setting, -1
+		row.ID, row.Setting = id+int64(i), setting
+		row.ElapsedUS = -1
 		cells := d.text(boardColumn, place+i)
 		if d.number(idColumn, place+i) != row.ID || !fits(setting, cells) {
 			return nil, contradiction(row)

@@ -37,7 +37,8 @@ func New(seed uint64, settings []Setting) (*Generator, error) {
 }
 
 func keyOf(seed uint64, s *Setting) [2]uint64 {
-	text := fmt.Appendf(nil, "boardmill/1 %d %s %d %d %d %d %s %d", seed, s.Puzzle, s.Height, s.Width, s.Cameras, s.Walls, s.Types, s.SRate)
+	text := fmt.Appendf(nil, "boardmill/1 %d %s %d %d %d %d %s %d",
+		seed, s.Puzzle, s.Height, s.Width, s.Cameras, s.Walls, s.Types, s.SRate)
 	if layout := s.layout(); layout != nil {
 		text = append(text, " "+layout.key()...)
 	}

@@ -140,7 +140,8 @@ func checkSizeIsUsed(typed string, settings []Setting) error {
 	for i := range settings {
 		size := sizeValue(&settings[i])
 		if len(sizes) != 1 || sizes[0].Value != size {
-			cause := fmt.Sprintf("found %q, but the layout %s gives the size, %s; leave --size out", typed, settings[i].Layout, size.Text)
+			cause := fmt.Sprintf("found %q, but the layout %s gives the size, %s; leave --size out",
+				typed, settings[i].Layout, size.Text)
 			return &solver.InputError{Place: "--size", Cause: cause}
 		}
 	}

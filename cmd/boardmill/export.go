@@ -40,7 +40,8 @@ split, so a test set holds no turned or mirrored copy of a training board.`,
 			case "":
 				return &solver.InputError{Cause: "-o OUT is missing: name a new or empty folder for the dataset"}
 			case "-":
-				return &solver.InputError{Place: "-o", Cause: `found "-", expected a new or empty folder: a dataset cannot go to stdout`}
+				const cause = `found "-", expected a new or empty folder: a dataset cannot go to stdout`
+				return &solver.InputError{Place: "-o", Cause: cause}
 			}
 			options.Labels, options.Balance = listed(labels), listed(balance)
 			return a.export(cmd.Context(), args, out, options)
@@ -61,7 +62,8 @@ split, so a test set holds no turned or mirrored copy of a training board.`,
 	cmd.Flags().BoolVar(&options.Unique, "unique", false, "keep only the first row of each class")
 	addSetting(cmd, &balance, "balance", "FIELD,...", "spread the rows evenly over the values of these fields")
 	cmd.Flags().Var(newValue(&options.Limit, "N", parseLimit), "limit", "keep at most this many rows, the lowest ids first")
-	addSetting(cmd, &options.Split, "split", "NAME=SHARE,...", "the splits, with percentages that add up to 100 (default train=100)")
+	addSetting(cmd, &options.Split, "split", "NAME=SHARE,...",
+		"the splits, with percentages that add up to 100 (default train=100)")
 	cobra.CheckErr(cmd.MarkFlagDirname("output"))
 	for flag, values := range choices {
 		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))

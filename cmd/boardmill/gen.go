@@ -89,7 +89,9 @@ func (a *app) genSuite(ctx context.Context, config pipeline.Config) error {
 }
 
 // printBoards asks for the boards in order, and offers each the cells of the one before as a buffer.
-func (a *app) printBoards(ctx context.Context, puzzle solver.Puzzle, count int64, boardOf func(id int64, buffer []byte) solver.Grid) error {
+func (a *app) printBoards(
+	ctx context.Context, puzzle solver.Puzzle, count int64, boardOf func(id int64, buffer []byte) solver.Grid,
+) error {
 	exitSoonAfterSignal(ctx)
 	const writeSize = 1 << 16
 	var board solver.Grid

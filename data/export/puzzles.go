@@ -18,9 +18,12 @@ type puzzle struct {
 
 var puzzles = map[solver.Puzzle]*puzzle{
 	solver.CCTV: {
-		rules: "CCTV is problem 15683 of Baekjoon Online Judge. A cell is `0` (empty), `6` (a wall) or a camera from `1` to `5`.\n" +
-			"Facing up, type 1 sees up; 2 up and down; 3 up and right; 4 left, up and right; 5 all four ways. Rays pass through cameras\n" +
-			"and stop at walls. The answer is the number of blind spots: the fewest empty cells left unseen by any way of turning the cameras.",
+		rules: "CCTV is problem 15683 of Baekjoon Online Judge. " +
+			"A cell is `0` (empty), `6` (a wall) or a camera from `1` to `5`.\n" +
+			"Facing up, type 1 sees up; 2 up and down; 3 up and right; 4 left, up and right; 5 all four ways. " +
+			"Rays pass through cameras\n" +
+			"and stop at walls. The answer is the number of blind spots: " +
+			"the fewest empty cells left unseen by any way of turning the cameras.",
 		rule:       func(*gen.Setting) uint64 { return 0 },
 		writeModel: writeCCTVModel,
 	},

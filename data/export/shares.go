@@ -68,8 +68,8 @@ func parseShares(text string) (*shares, error) {
 		}
 		size, ok := parseShare(strings.TrimSpace(share))
 		if !ok {
-			return nil, badFlag("--split", "found the share %q for %s, expected a percentage above 0 and up to 100, with at most six decimals",
-				share, name)
+			return nil, badFlag("--split", "found the share %q for %s, expected a percentage above 0 and up to 100, "+
+				"with at most six decimals", share, name)
 		}
 		s.names = append(s.names, name)
 		s.sizes = append(s.sizes, size)

@@ -32,9 +32,10 @@ const (
 	fourCodedStreams = 2 | 3<<2 // with two sizes of 18 bits
 	noSequences      = 0
 
-	lastBlock, kindShift, sizeShift = 1, 1, 3   // in a block's header
-	lettersShift, codedShift        = 4, 4 + 18 // in that of its literals
-	literalsMask                    = 1<<18 - 1
+	lastBlock                = 1
+	kindShift, sizeShift     = 1, 3      // in a block's header
+	lettersShift, codedShift = 4, 4 + 18 // in that of its literals
+	literalsMask             = 1<<18 - 1
 )
 
 // minCompressedSize is about where coding starts to pay for its headers.

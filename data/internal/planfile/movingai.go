@@ -39,7 +39,8 @@ func readMap(lines []string, path string) (solver.Grid, error) {
 		}
 	}
 	if r.next() != "" {
-		return solver.Grid{}, r.fault("found more text, expected the end after the %d rows that the map's height gives", r.grid.Height)
+		return solver.Grid{}, r.fault("found more text, expected the end after the %d rows that the map's height gives",
+			r.grid.Height)
 	}
 	return r.grid, nil
 }

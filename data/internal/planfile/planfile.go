@@ -106,7 +106,8 @@ func readBoard(text, path string) (solver.Grid, error) {
 	board.Cells = bytes.Clone(board.Cells)
 	second, err := reader.Next()
 	if err == nil {
-		err = &solver.InputError{Place: fmt.Sprintf("%s:%d", path, second.Line), Cause: "found a second board, expected one as a layout"}
+		place := fmt.Sprintf("%s:%d", path, second.Line)
+		err = &solver.InputError{Place: place, Cause: "found a second board, expected one"}
 	}
 	if !errors.Is(err, io.EOF) {
 		return solver.Grid{}, err

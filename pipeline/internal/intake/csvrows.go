@@ -28,7 +28,8 @@ func newCSVRows(source io.Reader, header csvHeader) *csvRows {
 
 func (r *csvRows) newReader(text io.Reader) *csv.Reader {
 	reader := csv.NewReader(text)
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = r.separator, -1, true
+	reader.Comma = r.separator
+	reader.FieldsPerRecord, reader.ReuseRecord = -1, true
 	reader.TrimLeadingSpace = r.separator != '\t'
 	return reader
 }

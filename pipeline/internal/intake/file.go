@@ -123,8 +123,8 @@ func (in *intake) readStream(path string, stream io.Reader, file *os.File) error
 }
 
 func (in *intake) readAnyText(out *batcher, text *bufio.Reader, head []byte, extension string) error {
-	emptyPart := extension == ".json" && len(head) == 0 // Spark writes one for a task with no rows
-	if jsonStart.Match(head) || extension == ".jsonl" || extension == ".ndjson" || emptyPart {
+	emptyTask := extension == ".json" && len(head) == 0 // Spark writes one for a task with no rows
+	if jsonStart.Match(head) || extension == ".jsonl" || extension == ".ndjson" || emptyTask {
 		return in.readJSONL(out, text)
 	}
 	if header, found := findHeader(head, &in.partition, extension == ".csv" || extension == ".tsv"); found {

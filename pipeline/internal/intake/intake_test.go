@@ -50,9 +50,9 @@ func inFolder(t *testing.T, files map[string]string) {
 func expect(t *testing.T, want string, puzzle solver.Puzzle, paths ...string) {
 	t.Helper()
 	got, err := read(t.Context(), puzzle, paths...)
-	if part, isFault := strings.CutPrefix(want, "!"); isFault {
-		if _, is := errors.AsType[*solver.InputError](err); !is || !strings.Contains(filepath.ToSlash(err.Error()), part) {
-			t.Errorf("got %v, want bad input with %q", err, part)
+	if cause, isFault := strings.CutPrefix(want, "!"); isFault {
+		if _, is := errors.AsType[*solver.InputError](err); !is || !strings.Contains(filepath.ToSlash(err.Error()), cause) {
+			t.Errorf("got %v, want bad input with %q", err, cause)
 		}
 	} else if err != nil || got != want {
 		t.Errorf("got %.400q, %v\nwant %.400q", got, err, want)

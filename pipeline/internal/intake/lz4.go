@@ -27,7 +27,8 @@ func unpackHadoopFrames(full, packed []byte) bool {
 		if err != nil {
 			return false
 		}
-		packed, full, owed = packed[length:], full[n:], owed-n
+		packed, full = packed[length:], full[n:]
+		owed -= n
 	}
 	return len(packed) == 0 && len(full) == 0
 }

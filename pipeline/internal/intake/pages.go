@@ -43,8 +43,10 @@ func (t *parquetTable) checkPages(ctx context.Context, chunk *format.ColumnMetaD
 	})
 }
 
+type pageVisitor func(header *format.PageHeader, content []byte) error
+
 // eachPage visits the pages of a column whose sizes are sound. Their content is valid during the call.
-func (t *parquetTable) eachPage(ctx context.Context, chunk *format.ColumnMetaData, visit func(*format.PageHeader, []byte) error) error {
+func (t *parquetTable) eachPage(ctx context.Context, chunk *format.ColumnMetaData, visit pageVisitor) error {
 	start := chunk.DataPageOffset
 	if chunk.DictionaryPageOffset != 0 {
 		start = chunk.DictionaryPageOffset

@@ -22,7 +22,8 @@ func main() {
 	ConstraintExpr("!purego")
 	TEXT("codeInLanes", NOSPLIT, "func(tables *[4][16]byte, stream *byte, letters []byte) (written int, fits bool)")
 	tables := Mem{Base: Load(Param("tables"), GP64())}
-	alphabet, bitsOf, lengthOf, scaleOf := table(tables, 0), table(tables, 1), table(tables, 2), table(tables, 3)
+	alphabet, bitsOf := table(tables, 0), table(tables, 1)
+	lengthOf, scaleOf := table(tables, 2), table(tables, 3)
 	letters, left := Load(Param("letters").Base(), GP64()), Load(Param("letters").Len(), GP64())
 	out := bitWriter{Load(Param("stream"), GP64()), zero(), zero()}
 	ones, highOnes := everyWord(0x0101010101010101), everyWord(0x0100010001000100)

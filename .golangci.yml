@@ -32,6 +32,14 @@ linters:
           list-mode: strict
           files: ["**/solver/**", "!$test"]
           allow: [$gostd, github.com/boardmill/boardmill/solver, golang.org/x/sys/cpu]
+        # The checker must share no code with the solver that it checks.
+        checker:
+          list-mode: strict
+          files: ["**/solver/cctv/internal/checker/**", "!$test"]
+          allow: [$gostd]
+          deny:
+            - pkg: unsafe
+            - pkg: reflect
 formatters:
   enable: [gofmt]
 issues:

@@ -1,0 +1,130 @@
+package prover
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/boardmill/boardmill/solver/cctv/internal/anneal"
+	"github.com/boardmill/boardmill/solver/cctv/internal/branch"
+	"github.com/boardmill/boardmill/solver/cctv/internal/checker"
+	"github.com/boardmill/boardmill/solver/cctv/internal/cluster"
+	"github.com/boardmill/boardmill/solver/cctv/internal/cycle"
+	"github.com/boardmill/boardmill/solver/cctv/internal/network"
+	"github.com/boardmill/boardmill/solver/cctv/internal/search"
+)
+
+// untilLevel is more work than any bound takes to level off.
+const untilLevel = 1 << 60
+
+// tree is a branch and cut of a part. With the target known, every order needs the same nodes, so it goes depth first.
+type tree struct {
+	*part
+	worker   branch.Worker
+	annealer anneal.Annealer
+}
+
+// branch tries the cheapest means first: the prices of the edges alone, then cuts, then pieces if they serve, then forks.
+func (t *part) branch(room room) error {
+	shape := t.net.Shape()
+	if err := room.holds(treeBytes(shape)); err != nil {
+		return err
+	}
+	if err := t.priceEdges(); err != nil || t.problem.Lower() >= t.base+t.target {
+		return err
+	}
+	root, err := (&tree{part: t}).bound(t.problem, branch.Node{Point: cycle.NewPoint(&t.net)})
+	if err != nil || root == nil {
+		return err
+	}
+	if err := room.take(levelBytes(shape, root)); err != nil {
+		return err
+	}
+	if t.mayDivide && cluster.Divide(&t.net, &t.meter) != nil {
+		switch found, err := t.solve(t.target, room); {
+		case err != nil:
+			return err
+		case found.Lower < t.target:
+			return errBelowTarget
+		case found.Division != nil:
+			return t.divide(found, room)
+		}
+	}
+	if err := room.take(treeBytes(shape)); err != nil {
+		return err
+	}
+	return (&tree{part: t}).fork(t.problem, root, room)
+}
+
+// priceEdges drops no state, since the worker that may follow starts with them all.
+func (t *part) priceEdges() error {
+	var searcher search.Searcher
+	searcher.Reset(len(t.net.Ports), t.unit, &t.meter, &network.Budget{})
+	searcher.Bound(&t.net)
+	prices := make([]uint32, len(t.net.Edges))
+	for i, edge := range t.net.Edges {
+		prices[i] = uint32(edge.Price)
+	}
+	return t.problem.Bound(checker.Prices{Edges: prices}, checker.Infinite)
+}
+
+// bound raises a node's bound until that levels off. It returns nil if the node is closed.
+func (t *tree) bound(problem checker.Problem, node branch.Node) (*branch.Node, error) {
+	var refusal error
+	witness := func(r *cycle.Relaxation) { refusal = cmp.Or(refusal, problem.Bound(pricesOf(r), t.base+t.target)) }
+	step := branch.Step{Net: &t.net, Unit: t.unit, Node: node, Upper: t.target, Work: untilLevel, Witness: witness}
+	outcome := t.worker.Advance(step, &t.annealer, &t.meter)
+	switch {
+	case refusal != nil || t.meter.Err() != nil:
+		return nil, cmp.Or(refusal, t.meter.Err())
+	case outcome.Solution != nil:
+		return nil, errBelowTarget
+	case len(outcome.Nodes) > 0:
+		return &outcome.Nodes[0], nil
+	case problem.Lower() < t.base+t.target: // every flag is fixed, so a reduction leaves no part
+		return nil, problem.Split(func(int64, []checker.Problem) error { return nil })
+	}
+	return nil, nil
+}
+
+// fork closes both sides of a node that has leveled off.
+func (t *tree) fork(problem checker.Problem, node *branch.Node, room room) error {
+	if err := room.take(levelBytes(t.net.Shape(), node)); err != nil {
+		return err
+	}
+	fork := node.Forks[0]
+	closeSide := func(side checker.Problem, up bool) error {
+		fixes := slices.Concat(node.Fixes, []branch.Fix{{Port: fork.Port, Up: up}})
+		open, err := t.bound(side, branch.Node{Fixes: fixes, Bound: node.Bound, Point: node.Point})
+		if err != nil || open == nil {
+			return err
+		}
+		return t.fork(side, open, room)
+	}
+	return problem.Fork(t.flags[fork.Port], func(down, up checker.Problem) error {
+		// If the target is too high, the side that promises less is the likelier to show it.
+		sides := map[bool]checker.Problem{false: down, true: up}
+		first := fork.Promised[1] < fork.Promised[0]
+		if err := closeSide(sides[first], first); err != nil {
+			return err
+		}
+		return closeSide(sides[!first], !first)
+	})
+}
+
+func pricesOf(r *cycle.Relaxation) checker.Prices {
+	prices := checker.Prices{Edges: make([]uint32, len(r.Prices))}
+	for i := range prices.Edges {
+		prices.Edges[i] = uint32(r.HeldPrice(i))
+	}
+	hops := make([]checker.Hop, len(r.Hops))
+	for i, hop := range r.Hops {
+		hops[i].Edge, hops[i].Backward, hops[i].Either = hop.Unpack()
+	}
+	for _, cut := range r.Cuts {
+		if cut.Price > 0 {
+			prices.Cuts = append(prices.Cuts, checker.Cut{Price: uint32(cut.Price), Hops: hops[:cut.Hops]})
+		}
+		hops = hops[cut.Hops:]
+	}
+	return prices
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,17 +19,20 @@ import (
 
 func (a *app) verifyCommand() *cobra.Command {
 	var budget time.Duration
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "verify DIR",
 		Short: "Check a run's files, boards and answers",
 		Long: `Check every part's checksum and schema, every board against the seed or the imported
-copy, and every count and facing. Then solve boards again, all in a small run and a seeded
-sample in a large one: by plain methods that share no code with the solvers, and where
-those cannot reach, by giving the main solver a turned or mirrored copy.
+copy, and every count and facing. Then confirm the answers. A cctv optimum above judge size
+is proven to a small checker that shares no code with the solver. Other boards are solved
+again: by plain methods, and where those cannot reach, as a turned or mirrored copy.
+A large run has its cheap boards confirmed first, and then a seeded sample of the rest.
 
 The exit code is 1 if anything is wrong. Boards that are still to do are no fault.`,
 		Example: `  boardmill verify runs/night
-  boardmill verify runs/night --budget 1h`,
+  boardmill verify runs/night --budget 1h
+  boardmill verify runs/night --budget 0 --json`,
 		Args:              arguments("DIR"),
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -40,7 +44,12 @@ The exit code is 1 if anything is wrong. Boards that are still to do are no faul
 			if err != nil {
 				return err
 			}
-			if _, err := describeChecks(run, report).WriteTo(a.stdout); err != nil {
+			if asJSON {
+				err = json.NewEncoder(a.stdout).Encode(verifyJSONOf(report))
+			} else {
+				_, err = describeChecks(run, report).WriteTo(a.stdout)
+			}
+			if err != nil {
 				return err
 			}
 			if !report.OK() {
@@ -50,15 +59,35 @@ The exit code is 1 if anything is wrong. Boards that are still to do are no faul
 		},
 	}
 	cmd.Flags().Var(newValue(&budget, "D", parseTimeout), "budget",
-		"solving time for turned copies: for each board of a small run, or in all for a large one; 0 for no limit (default 30s)")
+		"time for proofs and turned copies: for each board of a small run, or in all for a large one; 0 for no limit (default 30s)")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object, with the counts of answers and the faults")
 	return cmd
 }
 
-// verify shows the progress of reading, and then that of solving.
+// verifyJSON is what --json prints.
+type verifyJSON struct {
+	Rows        int64    `json:"rows"`
+	Solved      int64    `json:"solved"`
+	Proven      int64    `json:"proven"`
+	SolvedAgain int64    `json:"solved_again"`
+	Unchecked   int64    `json:"unchecked"`
+	Faults      []string `json:"faults"`
+}
+
+func verifyJSONOf(report *verify.Report) verifyJSON {
+	faults := []string{}
+	for _, err := range slices.Concat(report.Unreadable, report.BadCopies) {
+		faults = append(faults, err.Error())
+	}
+	faults = append(faults, describeWrongRows(report)...)
+	return verifyJSON{report.Rows(), report.Solved, report.Proven, report.SolvedAgain(), report.Unchecked(), faults}
+}
+
+// verify shows the progress of reading, and then that of confirming.
 func (a *app) verify(ctx context.Context, run *data.Run, budget time.Duration) (*verify.Report, error) {
 	display := a.progress()
 	defer func() { display.Close() }()
-	return verify.Run(ctx, run, verify.Options{Budget: budget, Reading: display.Update, Solving: func(done, total int64) {
+	return verify.Run(ctx, run, verify.Options{Budget: budget, Reading: display.Update, Confirming: func(done, total int64) {
 		if done == 0 {
 			display.Close()
 			display = a.progress()
@@ -90,7 +119,7 @@ func describeChecks(run *data.Run, report *verify.Report) *bytes.Buffer {
 			humanize.Comma(report.LowerBounds), terminal.Counted(report.Timeout, "timeout"))
 	}
 	if report.Solved > 0 {
-		text.WriteString(describeSolvedAgain(report))
+		describeAnswers(text, report)
 	}
 	if report.ToDo > 0 {
 		fmt.Fprintln(text, unfinished(run, report.ToDo))
@@ -101,24 +130,44 @@ func describeChecks(run *data.Run, report *verify.Report) *bytes.Buffer {
 	return text
 }
 
-func describeSolvedAgain(report *verify.Report) string {
-	text := fmt.Sprintf("Solved %s of %s again", humanize.Comma(report.Solved-report.Unchecked()), terminal.Counted(report.Solved, "board"))
-	if report.ByPlainMethod == report.Solved {
-		return text + " by a plain method.\n"
+func describeAnswers(text *bytes.Buffer, report *verify.Report) {
+	boards := terminal.Counted(report.Solved, "board")
+	if report.Proven > 0 {
+		fmt.Fprintf(text, "Proved the optimum of %s of %s.\n", humanize.Comma(report.Proven), boards)
 	}
-	text += fmt.Sprintf(": %s by a plain method, and %s turned or mirrored by the main solver.\n",
-		humanize.Comma(report.ByPlainMethod), humanize.Comma(report.ByTurning))
+	switch again := humanize.Comma(report.SolvedAgain()); {
+	case report.ByTurning > 0:
+		fmt.Fprintf(text, "Solved %s of %s again: %s by a plain method, and %s turned or mirrored by the main solver.\n",
+			again, boards, humanize.Comma(report.ByPlainMethod), humanize.Comma(report.ByTurning))
+	case report.ByPlainMethod > 0:
+		fmt.Fprintf(text, "Solved %s of %s again by a plain method.\n", again, boards)
+	}
 	var reasons []string
-	if unsampled := report.Unchecked() - report.BeyondBudget; unsampled > 0 {
-		reasons = append(reasons, humanize.Comma(unsampled)+" outside the seeded sample")
+	give := func(count int64, reason string) {
+		if count > 0 {
+			reasons = append(reasons, humanize.Comma(count)+" "+reason)
+		}
 	}
-	if report.BeyondBudget > 0 {
-		reasons = append(reasons, humanize.Comma(report.BeyondBudget)+" beyond the --budget")
+	others := "outside the seeded sample"
+	if report.WrongRows > 0 {
+		others = "wrong or " + others
 	}
+	give(report.Unchecked()-report.BeyondBudget-report.BeyondMemory, others)
+	give(report.BeyondBudget, "beyond the --budget")
+	give(report.BeyondMemory, "beyond the memory limit")
 	if len(reasons) > 0 {
-		text += fmt.Sprintf("Neither method checked the other %s: %s.\n", terminal.Counted(report.Unchecked(), "answer"), strings.Join(reasons, ", and "))
+		fmt.Fprintf(text, "Left %s unchecked: %s.\n", terminal.Counted(report.Unchecked(), "answer"), strings.Join(reasons, ", and "))
 	}
-	return text
+}
+
+func describeWrongRows(report *verify.Report) (lines []string) {
+	for _, fault := range report.Faults {
+		lines = append(lines, fmt.Sprintf("%s: id %d: %s", fault.Path, fault.ID, fault.Cause))
+	}
+	if more := report.WrongRows - int64(len(report.Faults)); more > 0 {
+		lines = append(lines, "and "+terminal.Counted(more, "more wrong row"))
+	}
+	return lines
 }
 
 // describeFaults lists what is wrong, each kind followed by the way to mend it.
@@ -139,11 +188,8 @@ func describeFaults(run *data.Run, report *verify.Report) string {
 	if len(report.BadCopies) > 0 {
 		lines = append(lines, "To rebuild the imported copy from the original files: "+run.Manifest.Command(run.Dir))
 	}
-	for _, fault := range report.Faults {
-		list(fmt.Sprintf("%s: id %d: %s", fault.Path, fault.ID, fault.Cause))
-	}
-	if more := report.WrongRows - int64(len(report.Faults)); more > 0 {
-		list("and " + terminal.Counted(more, "more wrong row"))
+	for _, line := range describeWrongRows(report) {
+		list(line)
 	}
 	if report.WrongRows > 0 {
 		lines = append(lines, "To solve the wrong rows afresh, delete these parts, then: "+commandLine("resume", dir))

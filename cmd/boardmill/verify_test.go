@@ -54,6 +54,8 @@ func TestVerifyNamesWrongRows(t *testing.T) {
 	})
 	sayAndExit(t, exitFailed, []string{"verify", dir},
 		"has 25 faults", "part-0000000000000.parquet: id 5: its count is", "and 5 more wrong rows", "delete these parts")
+	sayAndExit(t, exitFailed, []string{"verify", dir, "--json"},
+		`"solved":30,"proven":0,"solved_again":5,"unchecked":25,"faults":["`, `,"and 5 more wrong rows"]}`)
 }
 
 func TestUnsolvedRowsAreSaidPlainly(t *testing.T) {

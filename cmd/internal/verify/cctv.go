@@ -3,13 +3,18 @@ package verify
 import (
 	"bytes"
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 
 	"github.com/boardmill/boardmill/cmd/internal/plain"
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/cctv"
 )
 
-// A row's facings show that its upper bound can be reached, so solving it again tests only the lower one.
+// A row's facings show that its upper bound can be reached, so the other checks test only the lower one.
 var cctvChecks = puzzle{
 	hasFacings: true,
 
@@ -30,16 +35,41 @@ var cctvChecks = puzzle{
 		return fmt.Sprintf("%s is %d, but trying every facing finds %d", column, row.LowerBound, fewest), true
 	},
 
-	checkAgainst: func(row, turned *data.Row) string {
-		switch {
-		case turned.UpperBound < row.LowerBound:
-			return fmt.Sprintf("blind_spots is %d, but a turned or mirrored copy can be left with %d", row.LowerBound, turned.UpperBound)
-		case turned.LowerBound > row.UpperBound:
-			return fmt.Sprintf("its facings leave %d blind spots, but the solver claims at least %d for a turned or mirrored copy, "+
-				"which is a bug in boardmill", row.UpperBound, turned.LowerBound)
-		}
-		return ""
-	},
+	confirm: prove,
+}
+
+// prove has the checker confirm that a row's facings are optimal.
+func prove(ctx context.Context, row *data.Row, solving pipeline.Solving) (finding, error) {
+	proving := ctx
+	if solving.Timeout != pipeline.NoTimeout {
+		var cancel context.CancelFunc
+		proving, cancel = context.WithTimeout(ctx, solving.Timeout)
+		defer cancel()
+	}
+	blind, err := cctv.Prove(proving, row.Grid(), row.Facings, solving.Memory)
+	switch {
+	case err == nil && blind == int(row.UpperBound):
+		return finding{outcome: proven}, nil
+	case err == nil:
+		return finding{refuted, fmt.Sprintf("blind_spots is %d, but the checker counts %d", row.UpperBound, blind)}, nil
+	case errors.Is(err, cctv.ErrRefused):
+		return finding{refuted, explainRefusal(ctx, row, solving, err)}, ctx.Err()
+	case errors.Is(err, solver.ErrMemory):
+		return finding{outcome: outOfMemory}, nil
+	case errors.Is(err, context.DeadlineExceeded):
+		return finding{outcome: outOfTime}, ctx.Err()
+	}
+	return finding{}, err
+}
+
+// explainRefusal looks for better facings, which tell a wrong row from a bug in the prover.
+func explainRefusal(ctx context.Context, row *data.Row, solving pipeline.Solving, refusal error) string {
+	solving.Timeout = timeLimit(row, max(solving.Timeout, DefaultBudget))
+	again, err := pipeline.SolveGrid(ctx, row.Grid(), pipeline.GridConfig{Puzzle: solver.CCTV, Solving: solving})
+	if err == nil && again.Status != data.Failed && again.UpperBound < row.UpperBound {
+		return fmt.Sprintf("blind_spots is %d, but other facings leave %d", row.UpperBound, again.UpperBound)
+	}
+	return fmt.Sprintf("blind_spots is %d, but %v; that is too high, or boardmill has a bug", row.UpperBound, refusal)
 }
 
 // checkFacings follows the rays of a row's cameras.

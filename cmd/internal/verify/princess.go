@@ -22,10 +22,5 @@ var princessChecks = puzzle{
 		return fmt.Sprintf("its count is %s, but counting the groups one by one gives %d", row.GroupCount, count), true
 	},
 
-	checkAgainst: func(row, turned *data.Row) string {
-		if turned.Status != data.Solved || row.GroupCount.String() == turned.GroupCount.String() {
-			return ""
-		}
-		return fmt.Sprintf("its count is %s, but that of a turned or mirrored copy is %s", row.GroupCount, turned.GroupCount)
-	},
+	confirm: countTurned,
 }

@@ -2,23 +2,25 @@ package verify
 
 import (
 	"bytes"
+	"cmp"
 	"container/heap"
 	"context"
 	"math"
 	"math/rand/v2"
 	"runtime"
-	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/solver"
+	"golang.org/x/sync/errgroup"
 )
 
 // The limits of one sample.
 const (
 	sampleRows  = 10_000
-	sampleCells = smallRun * solver.MaxSide * solver.MaxSide // room for any small run
+	sampleCells = 100 * solver.MaxSide * solver.MaxSide
 )
 
 // round gives each of the first rows that are left in a sample up to so many steps of a plain method.
@@ -33,60 +35,77 @@ var (
 	largerRounds    = []round{{sampleRows, 100_000}, {1000, 1_000_000}, {100, 10_000_000}, {10, 100_000_000}}
 )
 
-// offer puts forward a sound row for solving again, if it claims anything.
+// offer puts forward a sound row for a plain method, unless it claims nothing or is left to a proof.
 func (v *verifier) offer(row *data.Row) {
-	if row.Status != data.Solved && !v.puzzle.rowHasFacings(row) {
-		return
-	}
 	var random rand.PCG
 	random.Seed(v.run.Manifest.Seed, uint64(row.ID))
-	if row.Setting.JudgeSize() {
+	isSolved := row.Status == data.Solved
+	switch {
+	case !isSolved && !v.puzzle.rowHasFacings(row):
+	case row.Setting.JudgeSize():
 		v.judgeSize.offer(row, random.Uint64())
-	} else {
+	case !isSolved || !v.puzzle.hasFacings:
 		v.larger.offer(row, random.Uint64())
 	}
 }
 
-func (v *verifier) solveAgain(ctx context.Context) error {
-	if _, err := v.solvePlainly(ctx, v.judgeSize.take(), judgeSizeRounds); err != nil {
+func (v *verifier) solveSamples(ctx context.Context) error {
+	if err := v.solvePlainly(ctx, v.judgeSize.take(), judgeSizeRounds); err != nil {
 		return err
 	}
-	tooHard, err := v.solvePlainly(ctx, v.larger.take(), largerRounds)
-	if err != nil {
-		return err
-	}
-	return v.solveTurned(ctx, slices.DeleteFunc(tooHard, func(row *data.Row) bool { return row.Status != data.Solved }))
+	return v.solvePlainly(ctx, v.larger.take(), largerRounds)
 }
 
-// solvePlainly returns the rows that are left after the last round, in their order.
-func (v *verifier) solvePlainly(ctx context.Context, rows []*data.Row, rounds []round) ([]*data.Row, error) {
+func (v *verifier) solvePlainly(ctx context.Context, rows []*data.Row, rounds []round) error {
 	for _, round := range rounds {
 		causes, solved := make([]string, len(rows)), make([]bool, len(rows))
-		err := forEach(ctx, min(round.rows, len(rows)), runtime.GOMAXPROCS(0), func(i int) error {
+		err := forEach(ctx, min(round.rows, len(rows)), func(i int) {
 			causes[i], solved[i] = v.puzzle.checkPlainly(rows[i], round.steps)
-			return nil
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		var left []*data.Row
 		for i, row := range rows {
 			switch {
 			case !solved[i]:
 				left = append(left, row)
-			case row.Status == data.Solved:
-				v.report.ByPlainMethod++
-			default:
+				continue
+			case row.Status != data.Solved:
 				v.report.LowerBounds++
+			case causes[i] == "":
+				v.report.ByPlainMethod++
 			}
 			v.addFault(row, causes[i])
+			v.strike(row.ID)
 		}
 		rows = left
 	}
-	return rows, nil
+	return nil
 }
 
-// addFault reports a row of the sample, unless the cause is "".
+// forEach calls do with each number below count, on all CPUs.
+func forEach(ctx context.Context, count int, do func(i int)) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < count && ctx.Err() == nil; i++ {
+		group.Go(func() error {
+			do(i)
+			return nil
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+// strike takes an answer off those that are due.
+func (v *verifier) strike(id int64) {
+	index := sort.Search(len(v.parts), func(i int) bool { return v.parts[i].End > id })
+	if due := v.due[index]; due != nil {
+		due[id-v.parts[index].First] = notDue
+	}
+}
+
+// addFault reports a row, unless the cause is "".
 func (v *verifier) addFault(row *data.Row, cause string) {
 	if cause != "" {
 		part, _ := v.run.PartOf(row.ID)

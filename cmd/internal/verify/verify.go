@@ -11,7 +11,6 @@ import (
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/gen"
-	"golang.org/x/sync/errgroup"
 )
 
 // maxListed is the most faults that a Report spells out.
@@ -20,25 +19,27 @@ const maxListed = 20
 // DefaultBudget is the Budget of zero Options.
 const DefaultBudget = 30 * time.Second
 
-// Options says how much Run solves again, and who hears of its progress.
+// Options says how much time Run may take, and who hears of its progress.
 type Options struct {
-	// Budget is the main solver's time: for each board of a small run, or for the sample of a large one. Negative for no limit.
+	// Budget is the time for proofs and turned copies: for each board of a small run, or in all for a large one.
+	// Negative for no limit.
 	Budget time.Duration
 
-	// These may be nil, and get one call at a time: first for the ids of the stored parts, then for the turned copies.
-	Reading, Solving func(done, total int64)
+	// These may be nil, and get one call at a time: first for the ids of the stored parts, then for the proofs or turned copies.
+	Reading, Confirming func(done, total int64)
 }
 
-// Report is what Run found. It depends on the folder alone, unless a turned copy runs out of time.
+// Report is what Run found. It depends on the folder alone, unless a proof or a turned copy runs out of time.
 type Report struct {
 	Counts
 	Parts int   // that have a file
 	ToDo  int64 // boards with no row yet, outside the unreadable parts
 	Lost  int64 // boards in the unreadable parts
 
-	ByPlainMethod int64 // answers held against a plain method's
-	ByTurning     int64 // other answers, held against the main solver's for a turned or mirrored copy
-	BeyondBudget  int64 // the sample's other answers: not tried, or their copies were not solved
+	ByPlainMethod int64 // answers that a plain method confirmed
+	ByTurning     int64 // other answers, that the main solver confirmed on a turned or mirrored copy
+	BeyondBudget  int64 // answers above judge size that were not tried, or whose check ran out of time
+	BeyondMemory  int64 // those whose check ran out of memory
 	LowerBounds   int64 // of timeouts, held against a plain method's answer
 
 	Unreadable []error  // one for each part that is damaged or cannot be opened, in order; each names its file
@@ -52,6 +53,7 @@ type Report struct {
 type Counts struct {
 	Solved, Timeout, Failed int64
 	Recounted               int64 // rows whose facings were followed
+	Proven                  int64 // optima that the checker accepted, and those of 0
 }
 
 // Rows returns the number of rows.
@@ -69,16 +71,19 @@ func (r *Report) OK() bool {
 	return len(r.Unreadable) == 0 && len(r.BadCopies) == 0 && r.WrongRows == 0
 }
 
-// Unchecked returns the number of answers that were not solved again.
-func (r *Report) Unchecked() int64 { return r.Solved - r.ByPlainMethod - r.ByTurning }
+// SolvedAgain returns the number of answers that were confirmed without a proof.
+func (r *Report) SolvedAgain() int64 { return r.ByPlainMethod + r.ByTurning }
 
-// Run checks every part and every row of a run, then solves a seeded sample again. The run may still be going.
+// Unchecked returns the number of answers that were not confirmed, with any that are wrong.
+func (r *Report) Unchecked() int64 { return r.Solved - r.Proven - r.SolvedAgain() }
+
+// Run checks every part and every row of a run, and then as many answers as it can afford. The run may still be going.
 func Run(ctx context.Context, run *data.Run, options Options) (*Report, error) {
-	v := &verifier{Options: options, run: run, puzzle: puzzles[run.Manifest.Puzzle]}
+	v := &verifier{Options: options, run: run, parts: run.Parts(), puzzle: puzzles[run.Manifest.Puzzle]}
 	if v.puzzle == nil {
 		return nil, fmt.Errorf("cannot verify a run of %q", run.Manifest.Puzzle)
 	}
-	for _, step := range []func(context.Context) error{v.findBoards, v.checkParts, v.solveAgain} {
+	for _, step := range []func(context.Context) error{v.findBoards, v.checkParts, v.solveSamples, v.confirmRest} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -89,23 +94,16 @@ func Run(ctx context.Context, run *data.Run, options Options) (*Report, error) {
 type verifier struct {
 	Options
 	run       *data.Run
+	study     *data.Study
+	parts     []data.Part // that have a file
 	puzzle    *puzzle
 	generator *gen.Generator // nil for the user's own boards
 
 	judgeSize, larger sample
+	due               [][]grade // by part and id: the sound answers above judge size that are still to be confirmed
 
 	mutex  sync.Mutex
 	report Report
-}
-
-// forEach calls do with each number below count, so many at once.
-func forEach(ctx context.Context, count, atOnce int, do func(i int) error) error {
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	for i := 0; i < count && ctx.Err() == nil; i++ {
-		group.Go(func() error { return do(i) })
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
 }
 
 // findBoards prepares what the stored boards are compared with.
@@ -130,14 +128,14 @@ func (v *verifier) checkCopies(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (v *verifier) checkParts(ctx context.Context) error {
-	study, err := data.NewStudy(ctx, v.run)
-	if err != nil {
+func (v *verifier) checkParts(ctx context.Context) (err error) {
+	if v.study, err = data.NewStudy(ctx, v.run); err != nil {
 		return err
 	}
-	parts := v.run.Parts()
+	parts := v.parts
 	unreadable := make([]error, len(parts))
-	err = study.Scan(ctx, data.Scan{Detail: data.Everything, Progress: v.Reading}, func(ctx context.Context, piece *data.Piece) error {
+	v.due = make([][]grade, len(parts))
+	err = v.study.Scan(ctx, data.Scan{Detail: data.Everything, Progress: v.Reading}, func(ctx context.Context, piece *data.Piece) error {
 		unreadable[piece.Index] = v.checkPart(piece)
 		return ctx.Err()
 	})
@@ -163,19 +161,28 @@ func (v *verifier) checkPart(piece *data.Piece) error {
 		counts Counts
 		faults []Fault
 		wrong  int64
+		due    []grade
 	)
 	err := piece.Read(func(rows []data.Row) error {
 		for i := range rows {
 			row := &rows[i]
 			counts.add(row, v.puzzle)
-			cause := checker.check(row)
-			if cause == "" {
+			switch cause := checker.check(row); {
+			case cause != "":
+				wrong++
+				if wrong <= maxListed {
+					faults = append(faults, Fault{row.ID, v.run.Path(part), cause})
+				}
+			case row.Status == data.Solved && v.puzzle.hasFacings && row.UpperBound == 0:
+				counts.Proven++
+			case row.Status == data.Solved && !row.Setting.JudgeSize():
+				if due == nil {
+					due = make([]grade, part.End-part.First)
+				}
+				due[row.ID-part.First] = gradeOf(row)
 				v.offer(row)
-				continue
-			}
-			wrong++
-			if wrong <= maxListed {
-				faults = append(faults, Fault{row.ID, v.run.Path(part), cause})
+			default:
+				v.offer(row)
 			}
 		}
 		return nil
@@ -189,6 +196,8 @@ func (v *verifier) checkPart(piece *data.Piece) error {
 	v.report.Timeout += counts.Timeout
 	v.report.Failed += counts.Failed
 	v.report.Recounted += counts.Recounted
+	v.report.Proven += counts.Proven
+	v.due[piece.Index] = due
 	v.report.addFaults(faults, wrong)
 	return nil
 }

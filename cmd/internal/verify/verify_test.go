@@ -122,6 +122,9 @@ func TestSoundRuns(t *testing.T) {
 		if recipe.puzzle == solver.CCTV {
 			want.Recounted, want.LowerBounds = 22, 1
 		}
+		if recipe == largerCCTV || recipe == ownCCTV {
+			want.Proven, want.ByPlainMethod = 21, 0
+		}
 		if got := must(Run(t.Context(), run, Options{})); !got.OK() || !reflect.DeepEqual(*got, want) {
 			t.Errorf("%+v: got %+v, want %+v", recipe, *got, want)
 		}
@@ -202,12 +205,16 @@ func TestEveryDamagedFileIsNamed(t *testing.T) {
 	}
 }
 
-func TestLargeRunsAreSampled(t *testing.T) {
+func TestLargeRunsOfJudgeSizeAreSampled(t *testing.T) {
 	// Only the second half is wrong, so a fair sample is wrong about half the time.
 	const n = 2 * sampleRows
-	run := recipe{solver.Princess, gen.Flags{Size: "2", GroupSize: "2"}, false}.store(t, n, func(row *data.Row) { row.GroupCount.Small += row.ID / sampleRows })
+	run := recipe{solver.CCTV, gen.Flags{Size: "3x4", Cameras: "1", Walls: "0", Types: "1"}, false}.store(t, n, func(row *data.Row) {
+		if row.ID >= sampleRows {
+			worsen(row)
+		}
+	})
 	first, second := must(Run(t.Context(), run, Options{})), must(Run(t.Context(), run, Options{}))
-	if first.ByPlainMethod != sampleRows || first.WrongRows < 4800 || first.WrongRows > 5200 || !reflect.DeepEqual(first, second) {
+	if first.ByPlainMethod+first.WrongRows != sampleRows || first.WrongRows < 4800 || first.WrongRows > 5200 || !reflect.DeepEqual(first, second) {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
 }

@@ -64,7 +64,8 @@ func checkFolder(dir string) error {
 	}
 	for _, entry := range entries {
 		if name := entry.Name(); !litter.Is(name) && !ours[name] {
-			return &solver.InputError{Place: dir, Cause: fmt.Sprintf("holds other files, such as %q; choose a new or empty folder", name)}
+			return &solver.InputError{Place: dir, Cause: fmt.Sprintf(
+				"holds other files, such as %q; choose a new or empty folder", name)}
 		}
 	}
 	return nil

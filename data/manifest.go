@@ -32,10 +32,10 @@ type Manifest struct {
 	Seed     uint64          `json:"seed"`
 	Flags    gen.Flags       `json:"flags"`                       // as typed
 	Settings []gen.Setting   `json:"settings,omitempty"`          // board id belongs to setting id % len(Settings)
-	From     []string        `json:"from,omitempty"`              // the paths of the user's own boards, as typed; then there are no settings
+	From     []string        `json:"from,omitempty"`              // the paths of the user's own boards as typed, in place of Settings
 	N        int64           `json:"n"`                           // boards per setting, or the number of the user's own boards
 	Timeout  time.Duration   `json:"timeout_ns"`                  // the run's default, per board; 0 for none
-	Rounds   []time.Duration `json:"later_timeouts_ns,omitempty"` // the run's default: the timeouts of the rounds after the first; 0 for none
+	Rounds   []time.Duration `json:"later_timeouts_ns,omitempty"` // the run's default timeouts after the first; 0 for none
 	Memory   int64           `json:"memory_bytes"`                // the run's default, per worker
 }
 

@@ -59,8 +59,8 @@ func (m Merge) check(out string) error {
 			difference = cmp.Or(flagDifferences(&run.Manifest, &first.Manifest), "its boards are others")
 		}
 		if difference != "" {
-			return &solver.InputError{Place: run.Dir, Cause: fmt.Sprintf(
-				"is another run than %s: %s; to read different runs as one, name them all to stats, report or export", first.Dir, difference)}
+			return &solver.InputError{Place: run.Dir, Cause: fmt.Sprintf("is another run than %s: %s; "+
+				"to read different runs as one, name them all to stats, report or export", first.Dir, difference)}
 		}
 		if out != "" && liesIn(out, run.Dir) {
 			return &solver.InputError{Place: out, Cause: fmt.Sprintf(

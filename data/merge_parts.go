@@ -46,7 +46,7 @@ func (m Merge) mergeParts(ctx context.Context, w *Writer) error {
 	targets := slices.SortedFunc(maps.Keys(inputs), func(a, b Part) int { return cmp.Compare(a.First, b.First) })
 	finish := m.track(targets)
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(1 + runtime.GOMAXPROCS(0)) // one more, since each waits for the disk at its end
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, target := range targets {
 		if groupCtx.Err() != nil {
 			break
@@ -104,8 +104,7 @@ func (w *Writer) mergePart(target Part, inputs []*inputPart) (passedOver []error
 			return nil, err
 		}
 		for _, row := range rowsWithin(rows, target) {
-			agreed := best[row.ID-target.First].absorb(row)
-			if !agreed {
+			if agreed := best[row.ID-target.First].absorb(row); !agreed {
 				return nil, disagreement(row.ID, inputs)
 			}
 		}

@@ -22,7 +22,7 @@ func mergeOf(dirs ...string) (merge Merge) {
 	return merge
 }
 
-func TestAMergeHasEveryRowOfAnyLayout(t *testing.T) {
+func TestAMergeHasEveryRowHoweverTheIdsAreCut(t *testing.T) {
 	for _, own := range []bool{false, true} {
 		inputs := t.TempDir()
 		var dirs []string

@@ -23,7 +23,8 @@ func CheckOutput(path string) error {
 	for _, step := range ancestry(path) {
 		dir, name := filepath.Dir(step), strings.ToLower(filepath.Base(step)) // some file systems ignore case
 		if slices.Contains(ownEntries, name) && isRun(dir) {
-			return &solver.InputError{Place: path, Cause: fmt.Sprintf("that would damage the run in %s; choose a path outside its %s", dir, name)}
+			return &solver.InputError{Place: path, Cause: fmt.Sprintf(
+				"that would damage the run in %s; choose a path outside its %s", dir, name)}
 		}
 	}
 	return nil

@@ -200,7 +200,8 @@ var ErrNotStored = errors.New("not solved yet")
 func (r *Run) Row(id int64) (*Row, error) {
 	part, planned := r.PartOf(id)
 	if !planned {
-		return nil, &solver.InputError{Place: r.Dir, Cause: fmt.Sprintf("found the id %d, expected 0 to %d", id, r.Manifest.Planned()-1)}
+		return nil, &solver.InputError{Place: r.Dir, Cause: fmt.Sprintf(
+			"found the id %d, expected 0 to %d", id, r.Manifest.Planned()-1)}
 	}
 	var kept []Row
 	err := r.Read(part, Everything, func(rows []Row) error {

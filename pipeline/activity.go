@@ -12,20 +12,22 @@ import (
 	"github.com/boardmill/boardmill/data"
 )
 
-// shownBoard is an attempter's board in progress, for other goroutines to look at.
+// shownBoard is an attempter's latest board, for other goroutines to look at.
 type shownBoard struct {
-	mu      sync.Mutex
-	active  bool
-	reached data.Row      // what its slices hold is not to be read
-	at      time.Duration // when it had reached that
+	mu              sync.Mutex
+	active, bounded bool
+	id, elapsedUS   int64
+	lower, upper    int32
+	at              time.Duration // when it had reached these
 }
 
 func (s *shownBoard) set(id int64, reached *data.Row, at time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.active, s.at = true, at
-	s.reached = *reached
-	s.reached.ID = id
+	s.active, s.id = true, id
+	s.elapsedUS, s.at = reached.ElapsedUS, at
+	s.bounded = len(reached.Facings) > 0
+	s.lower, s.upper = reached.LowerBound, reached.UpperBound
 }
 
 func (s *shownBoard) clear() {
@@ -37,10 +39,9 @@ func (s *shownBoard) clear() {
 func (s *shownBoard) look(clock *clock) (board data.BoardInProgress, active bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	row := &s.reached
-	board = data.BoardInProgress{ID: row.ID, ElapsedUS: row.ElapsedUS + (clock.now() - s.at).Microseconds()}
-	if len(row.Facings) > 0 {
-		board.LowerBound, board.UpperBound = new(row.LowerBound), new(row.UpperBound)
+	board = data.BoardInProgress{ID: s.id, ElapsedUS: s.elapsedUS + (clock.now() - s.at).Microseconds()}
+	if s.bounded {
+		board.LowerBound, board.UpperBound = new(s.lower), new(s.upper)
 	}
 	return board, s.active
 }

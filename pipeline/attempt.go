@@ -20,7 +20,7 @@ type attempter struct {
 
 	// These are of the latest board above judge size.
 	row     *data.Row
-	from    search
+	from    *search
 	started time.Duration
 	board   *boardContext // used again for the next, unless it was armed
 }
@@ -50,13 +50,12 @@ func (a *attempter) attemptJudgeSize(rows []data.Row) {
 // If ctx ends first, the row gets no Status: it is no timeout, but still to do.
 func (a *attempter) attemptTimed(ctx context.Context, row *data.Row, from *search, timeout time.Duration) {
 	a.clock.start()
-	a.row, a.from = row, *from
+	a.row, a.from = row, from
 	a.started = a.clock.now()
 	a.shown.set(row.ID, &from.reached, a.started)
 	a.board.reset(ctx, a.clock, a.started, timeout)
-	err := a.guarded(func() error { return a.solver.solve(a.board, row, &a.from, a.report) })
+	err := a.guarded(func() error { return a.solver.solve(a.board, row, from, a.report) })
 	a.stampElapsed()
-	a.shown.clear()
 	if a.board.cancel != nil {
 		a.board.cancel()
 		a.board = new(boardContext)

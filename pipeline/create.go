@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -49,10 +50,7 @@ func create(ctx context.Context, config Config, solvedHere bool) error {
 
 // describeRun returns the manifest's account of the boards, and the boards themselves if they are the user's own.
 func describeRun(ctx context.Context, config Config) (want data.Manifest, boards iter.Seq2[*data.Batch, error], err error) {
-	if err := config.check(); err != nil {
-		return want, nil, err
-	}
-	if err := config.Puzzle.Check(); err != nil {
+	if err := cmp.Or(config.check(), config.Puzzle.Check()); err != nil {
 		return want, nil, err
 	}
 	want = data.Manifest{Puzzle: config.Puzzle, Flags: config.Flags}

@@ -127,12 +127,9 @@ func (d *describer) describeAll(old []*gen.Setting, read *intake.Batch) []*gen.S
 	for i := range settings {
 		s := &read.Shapes[i]
 		size := s.Height * s.Width
-		likeLast := i > 0 && !d.puzzle.countsCells && *s == read.Shapes[i-1]
-		if !likeLast {
-			board := solver.Grid{Height: int(s.Height), Width: int(s.Width), Cells: cells[:size]}
-			d.describe(board, int(s.GroupSize), int(s.MinS))
-		}
-		settings[i], cells = d.last, cells[size:]
+		board := solver.Grid{Height: int(s.Height), Width: int(s.Width), Cells: cells[:size]}
+		settings[i] = d.describe(board, int(s.GroupSize), int(s.MinS))
+		cells = cells[size:]
 	}
 	return settings
 }

@@ -77,7 +77,7 @@ func (s *gridSolver) solve(ctx context.Context, board solver.Grid) (*data.Row, e
 		helpers.Go(func() { s.help(working) })
 	}
 	s.attempter.clock = newClock(working)
-	s.attempter.attemptTimed(ctx, row, &search{}, s.solving.Timeout)
+	s.attempter.attemptTimed(ctx, row, &noSearch, s.solving.Timeout)
 	if row.Status == 0 {
 		return nil, ctx.Err()
 	}

@@ -66,7 +66,7 @@ func TestAWorkerOfSolveHelpsUntilABoardComes(t *testing.T) {
 	}
 }
 
-func TestStartUpDoesNotGrowWithThePlan(t *testing.T) {
+func TestStartUpDoesNotGrowWithTheRun(t *testing.T) {
 	config := Config{Dir: t.TempDir(), Puzzle: solver.CCTV, Flags: gen.Flags{Size: "1024"}, N: gen.MaxBoards, For: time.Nanosecond}
 	config.Shard = data.Shard{Index: 1, Count: 2}
 	if summary := must(Run(t.Context(), config)); summary.Planned != gen.MaxBoards/2 || !summary.OutOfTime {

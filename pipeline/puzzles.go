@@ -12,12 +12,10 @@ type puzzle struct {
 	solvers func(memory int64) solvers
 	// shape completes d.shape, which has the size, from a user's own board and the rule that its table gave.
 	shape func(d *describer, cells []byte, table rule)
-	// countsCells is set if shape looks at the cells.
-	countsCells bool
 }
 
 var puzzles = map[solver.Puzzle]puzzle{
-	solver.CCTV:     {solvers: cctvSolvers, shape: cctvShape, countsCells: true},
+	solver.CCTV:     {solvers: cctvSolvers, shape: cctvShape},
 	solver.Princess: {solvers: princessSolvers, shape: princessShape},
 }
 
@@ -38,6 +36,9 @@ type boardSolver struct {
 	// state returns the search so far, during watch or after a stop. It is nil for a puzzle whose boards are not saved.
 	state func() []byte
 }
+
+// noSearch is where a board starts that is in no run. Nothing changes it.
+var noSearch search
 
 // search is what a board keeps between attempts. It is zero before the first.
 type search struct {

@@ -72,9 +72,10 @@ func (p *pass) enterRetry(opened *part, stored []data.Row) error {
 		opened.baseline = baseline{}
 		for i := range stored {
 			if row := &stored[i]; row.Status != data.Solved {
-				saved, _ := p.saver.load(row.ID)
-				from, _ := startingPoint(row, saved)
-				opened.baseline[row.ID] = from.reached.ElapsedUS
+				opened.baseline[row.ID] = row.ElapsedUS
+				if saved, _ := p.saver.load(row.ID); saved != nil {
+					opened.baseline[row.ID] = max(row.ElapsedUS, saved.reached.ElapsedUS)
+				}
 			}
 		}
 	}

@@ -26,8 +26,12 @@ func (s *scheduler) offer(ctx context.Context, b *block) error {
 	s.mu.Lock()
 	s.open = append(s.open, b) // before the send, so that no worker can miss the last block and quit
 	s.mu.Unlock()
+	return send(ctx, s.fresh, b)
+}
+
+func send[T any](ctx context.Context, queue chan<- T, value T) error {
 	select {
-	case s.fresh <- b:
+	case queue <- value:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

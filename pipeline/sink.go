@@ -1,9 +1,6 @@
 package pipeline
 
 import (
-	"context"
-	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,17 +29,12 @@ type sink struct {
 	complete chan *part
 	hurried  chan struct{} // asks for a checkpoint now
 	busy     atomic.Int64  // nanoseconds spent in commit
-
-	mu   sync.Mutex
-	open map[*part]bool
+	open     sync.Map      // its keys are the parts that are not yet stored complete
 }
 
 // newSink has several writers, because each spends most of its time waiting for the disk.
 func newSink(commit func(data.Part, []*data.Block) error, workers int) *sink {
-	return &sink{
-		commit: commit, writers: min(2+workers/2, 16),
-		complete: make(chan *part), hurried: make(chan struct{}, 1), open: map[*part]bool{},
-	}
+	return &sink{commit: commit, writers: min(2+workers/2, 16), complete: make(chan *part), hurried: make(chan struct{}, 1)}
 }
 
 func (s *sink) hurry() {
@@ -52,21 +44,7 @@ func (s *sink) hurry() {
 	}
 }
 
-func (s *sink) track(p *part) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.open[p] = true
-}
-
-// submit hands a complete part to a writer, and holds the worker back if the disk cannot keep up.
-func (s *sink) submit(ctx context.Context, p *part) error {
-	select {
-	case s.complete <- p:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
+func (s *sink) track(p *part) { s.open.Store(p, true) }
 
 // write stores complete parts until their channel is closed.
 func (s *sink) write() error {
@@ -74,22 +52,17 @@ func (s *sink) write() error {
 		if err := s.save(p); err != nil {
 			return err
 		}
-		s.mu.Lock()
-		delete(s.open, p)
-		s.mu.Unlock()
+		s.open.Delete(p)
 	}
 	return nil
 }
 
 // checkpoint stores every result so far.
 func (s *sink) checkpoint() error {
-	s.mu.Lock()
-	open := slices.Collect(maps.Keys(s.open))
-	s.mu.Unlock()
 	var group errgroup.Group
 	group.SetLimit(s.writers)
-	for _, p := range open {
-		group.Go(func() error { return s.save(p) })
+	for p := range s.open.Range {
+		group.Go(func() error { return s.save(p.(*part)) })
 	}
 	return group.Wait()
 }

@@ -18,6 +18,7 @@ type resumer struct {
 	saver     *saver
 	interval  time.Duration // between checkpoints
 	board     slowBoard
+	from      search // where that board began
 }
 
 // slowBoard is the one in hand. Its times count from the start of this attempt.
@@ -33,10 +34,10 @@ type slowBoard struct {
 // attempt gives a board so much time beyond its earlier row, which may be nil. If ctx ends first, the row has no Status.
 func (r *resumer) attempt(ctx context.Context, row, earlier *data.Row, allowance time.Duration) {
 	saved, fileSize := r.saver.load(row.ID)
-	from, had := startingPoint(earlier, saved)
+	had := r.from.join(earlier, saved)
 	timeout := max(time.Nanosecond, allowance-had)
 	r.board = slowBoard{id: row.ID, fileSize: fileSize, timeout: timeout, nextSave: nextSave(0, 0, timeout, r.interval)}
-	r.attempter.attemptTimed(ctx, row, &from, timeout)
+	r.attempter.attemptTimed(ctx, row, &r.from, timeout)
 	outcome := row.Status
 	if outcome != 0 && earlier != nil {
 		settle(row, earlier)
@@ -44,21 +45,22 @@ func (r *resumer) attempt(ctx context.Context, row, earlier *data.Row, allowance
 	r.keep(row, outcome)
 }
 
-// startingPoint joins a board's row and its saved search. Either may be nil, or after a crash or a merge be ahead.
-// It also returns the time of an attempt that was stopped, which the row lacks.
-func startingPoint(earlier *data.Row, saved *search) (from search, had time.Duration) {
+// join makes a search the best of a board's row and its saved search. Either may be nil, or after a crash or a merge be ahead.
+// It returns the time of an attempt that was stopped, which the row lacks.
+func (s *search) join(earlier *data.Row, saved *search) (had time.Duration) {
+	*s = search{}
 	if earlier != nil {
-		from.reached.KeepBetter(earlier)
+		s.reached.KeepBetter(earlier)
 	}
-	rowUS := from.reached.ElapsedUS
+	rowUS := s.reached.ElapsedUS
 	if saved != nil {
-		from.reached.KeepBetter(&saved.reached)
-		from.state = saved.state
-	} else if isBrief(rowUS) {
+		s.reached.KeepBetter(&saved.reached)
+		s.state = saved.state
+	} else if earlier != nil && isBrief(rowUS) {
 		// Doing that little again leads to the row of an unbroken search. Starting from its facings would not.
-		from.reached = data.Row{ElapsedUS: rowUS}
+		s.reached = data.Row{ElapsedUS: rowUS}
 	}
-	return from, microseconds(from.reached.ElapsedUS - rowUS)
+	return microseconds(s.reached.ElapsedUS - rowUS)
 }
 
 // settle makes the row of an attempt that has ended no worse than the board's earlier one.

@@ -159,7 +159,7 @@ func (w *streamWorker) run(ctx context.Context) error {
 		if row := &b.rows[0]; row.Setting.JudgeSize() {
 			w.attempter.attemptJudgeSize(b.rows)
 		} else {
-			w.attempter.attemptTimed(ctx, row, &search{}, w.timeout)
+			w.attempter.attemptTimed(ctx, row, &noSearch, w.timeout)
 			row.Status = cmp.Or(row.Status, data.Timeout)
 		}
 		b.ended <- struct{}{}

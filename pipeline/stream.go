@@ -158,12 +158,8 @@ func (s *stream) dispatch(ctx context.Context) error {
 	if err := s.room.Acquire(ctx, b.weight); err != nil {
 		return err
 	}
-	for _, queue := range [...]chan *batch{s.inOrder, s.unsolved} {
-		select {
-		case queue <- b:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	if err := send(ctx, s.inOrder, b); err != nil {
+		return err
 	}
-	return nil
+	return send(ctx, s.unsolved, b)
 }

@@ -47,7 +47,8 @@ func (w *worker) workOn(ctx context.Context, b *block) error {
 	if err := b.prepare(w.sweep); err != nil {
 		return err
 	}
-	for ctx.Err() == nil {
+	complete := false
+	for !complete && ctx.Err() == nil {
 		from, to := b.claim()
 		if from == to {
 			break
@@ -58,16 +59,17 @@ func (w *worker) workOn(ctx context.Context, b *block) error {
 		}
 		w.stopwatch.charge(&w.stopwatch.stages.Generate)
 		to = w.solveRange(ctx, b, from, to)
-		complete := b.publish(from, to)
+		complete = b.publish(from, to)
 		if w.resumer.published() {
 			w.sink.hurry()
 		}
 		w.stopwatch.charge(&w.stopwatch.stages.Solve)
-		if complete {
-			return w.finish(ctx, b)
-		}
 	}
-	return nil
+	w.attempter.shown.clear() // within a block, each board takes the place of the last
+	if !complete {
+		return nil
+	}
+	return w.finish(ctx, b)
 }
 
 // solveRange returns the place that it got to, which is short of to only if ctx ended.
@@ -115,7 +117,7 @@ func (w *worker) finish(ctx context.Context, b *block) error {
 	if err != nil || b.part.unsealed.Add(-1) > 0 {
 		return err
 	}
-	return w.sink.submit(ctx, b.part)
+	return send(ctx, w.sink.complete, b.part) // which holds the worker back if the disk cannot keep up
 }
 
 // stopwatch shares out a worker's time, if it is on.

@@ -19,8 +19,14 @@ func addTimeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
 		"time for each board, such as 30s or 10m; 0 for no limit (default 1m)")
 }
 
-// addRoundsFlag adds a --timeout that takes a list.
-func addRoundsFlag(cmd *cobra.Command, config *pipeline.Config) {
+func addSolvingFlags(cmd *cobra.Command, solving *pipeline.Solving) {
+	addWorkersFlag(cmd, &solving.Workers)
+	addTimeoutFlag(cmd, &solving.Timeout)
+	addMemoryFlag(cmd, &solving.Memory, "up to 1GiB")
+}
+
+// addRunSolvingFlags is addSolvingFlags for a run, whose --timeout takes a list.
+func addRunSolvingFlags(cmd *cobra.Command, config *pipeline.Config) {
 	parse := func(text string) (time.Duration, error) {
 		timeouts, err := parseRounds(text)
 		if err != nil {
@@ -29,39 +35,29 @@ func addRoundsFlag(cmd *cobra.Command, config *pipeline.Config) {
 		config.Rounds = timeouts[1:]
 		return timeouts[0], nil
 	}
-	cmd.Flags().Var(newValue(&config.Timeout, "D[,D]...", parse), "timeout",
-		"time for each board, or 0 for no limit; 1s,30s,10m are rounds, each giving the unsolved boards that much more (default: the run's, or 1m)")
-}
-
-func addSolvingFlags(cmd *cobra.Command, solving *pipeline.Solving) {
-	addWorkersFlag(cmd, &solving.Workers)
-	addTimeoutFlag(cmd, &solving.Timeout)
-	addMemoryFlag(cmd, &solving.Memory, "up to 1GiB")
-}
-
-// addRunSolvingFlags is addSolvingFlags for a run, which may have rounds.
-func addRunSolvingFlags(cmd *cobra.Command, config *pipeline.Config) {
 	addWorkersFlag(cmd, &config.Workers)
-	addRoundsFlag(cmd, config)
+	cmd.Flags().Var(newValue(&config.Timeout, "D[,D]...", parse), "timeout", "time for each board, or 0 for no limit; "+
+		"1s,30s,10m are rounds, each giving the unsolved boards that much more (default: the run's, or 1m)")
 	addMemoryFlag(cmd, &config.Memory, "the run's, or up to 1GiB")
 }
 
 func addWorkersFlag(cmd *cobra.Command, workers *int) {
 	cmd.Flags().SortFlags = false
-	cmd.Flags().Var(newValue(workers, "N", parsePositive), "workers", "CPUs to use: a board each, or several on a hard one (default: all)")
+	cmd.Flags().Var(newValue(workers, "N", parsePositive), "workers",
+		"CPUs to use: a board each, or several on a hard one (default: all)")
 }
 
 func addMemoryFlag(cmd *cobra.Command, memory *int64, byDefault string) {
-	cmd.Flags().Var(newValue(memory, "SIZE", parseMemory), "memory", "memory for each worker, such as 512MiB (default: "+byDefault+")")
+	cmd.Flags().Var(newValue(memory, "SIZE", parseMemory), "memory",
+		"memory for each worker, such as 512MiB (default: "+byDefault+")")
 }
 
-func addForFlag(cmd *cobra.Command, budget *time.Duration) {
-	cmd.Flags().Var(newValue(budget, "D", parseBudget), "for",
+// addProcessFlags adds those that say how much of a run this process takes on.
+func addProcessFlags(cmd *cobra.Command, config *pipeline.Config) {
+	cmd.Flags().Var(newValue(&config.For, "D", parseBudget), "for",
 		"stop after this long, such as 8h, and save the boards in progress (default: when done)")
-}
-
-func addShardFlag(cmd *cobra.Command, shard *data.Shard) {
-	cmd.Flags().Var(newValue(shard, "I/N", parseShard), "shard", "do only share I, from 0, of N; the shares may run at once (default 0/1)")
+	cmd.Flags().Var(newValue(&config.Shard, "I/N", parseShard), "shard",
+		"do only share I, from 0, of N; the shares may run at once (default 0/1)")
 }
 
 func parseTimeout(text string) (time.Duration, error) {

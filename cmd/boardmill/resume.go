@@ -36,8 +36,7 @@ again to finish a retry that was stopped.`,
 	}
 	cmd.Flags().BoolVar(&config.Retry, "retry", false, "also take unsolved rows and damaged parts again")
 	addRunSolvingFlags(cmd, &config)
-	addForFlag(cmd, &config.For)
-	addShardFlag(cmd, &config.Shard)
+	addProcessFlags(cmd, &config)
 	cmd.Flags().BoolVar(&slurmTask, "slurm-task", false,
 		"for submit's script: wait for the shard's lock, and fail when stopped twice without progress")
 	cobra.CheckErr(cmd.Flags().MarkHidden("slurm-task"))

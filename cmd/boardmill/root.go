@@ -48,7 +48,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
 	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "print no progress or notes")
-	addJob(root, "Solve boards:", a.runCommand(), a.resumeCommand(), a.statusCommand(), a.verifyCommand(), a.solveCommand(), a.genCommand())
+	addJob(root, "Solve boards:",
+		a.runCommand(), a.resumeCommand(), a.statusCommand(), a.verifyCommand(), a.solveCommand(), a.genCommand())
 	addJob(root, "Study the results:", a.statsCommand(), a.reportCommand(), a.showCommand(), a.censusCommand())
 	addJob(root, "Make a dataset:", a.exportCommand(), a.scoreCommand())
 	addJob(root, "Test your own solution:", a.testCommand())

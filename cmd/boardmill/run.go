@@ -37,8 +37,7 @@ a larger -n to extend it.`,
 		},
 	}
 	addRunFlags(cmd, &config)
-	addForFlag(cmd, &config.For)
-	addShardFlag(cmd, &config.Shard)
+	addProcessFlags(cmd, &config)
 	addProfileFlag(cmd, &profile)
 	return cmd
 }
@@ -46,7 +45,8 @@ a larger -n to extend it.`,
 // addRunFlags adds the flags that describe a run.
 func addRunFlags(cmd *cobra.Command, config *pipeline.Config) {
 	cmd.Flags().StringVarP(&config.Dir, "output", "o", "", "the run's folder, `DIR`: new, empty, or this same run")
-	cmd.Flags().StringArrayVar(&config.From, "from", nil, "solve the boards in `PATH`, a file or a folder, instead of random ones; may be repeated")
+	cmd.Flags().StringArrayVar(&config.From, "from", nil,
+		"solve the boards in `PATH`, a file or a folder, instead of random ones; may be repeated")
 	addBoardFlags(cmd, config)
 	addRunSolvingFlags(cmd, config)
 	cobra.CheckErr(cmd.MarkFlagDirname("output"))

@@ -63,7 +63,8 @@ command again to finish what is left, or with --retry to give the unsolved more 
 		},
 	}
 	addRunFlags(cmd, &config)
-	cmd.Flags().Lookup("workers").Usage = "boards solved at once in each task, and the CPUs asked for it (default: one for each CPU of the task)"
+	cmd.Flags().Lookup("workers").Usage = "boards solved at once in each task, and the CPUs asked for it " +
+		"(default: one for each CPU of the task)"
 	cmd.Flags().Var(newValue(&config.Shard.Count, "N", parsePositive), "tasks", "tasks in the array; each does one shard")
 	cmd.Flags().BoolVar(&config.Retry, "retry", false, "also take unsolved rows and damaged parts again, as resume --retry does")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the batch script, and change nothing")
@@ -152,13 +153,14 @@ func (a *app) submit(cmd *cobra.Command, job *slurm.Job, config pipeline.Config)
 	}
 	receipt, err := job.Submit(cmd.Context(), a.stdout, a.stderr)
 	if err != nil {
-		return fmt.Errorf("%w; the run stays in %s, so submit it again, or work on it with resume --shard I/%d", err, config.Dir, job.Tasks)
+		return fmt.Errorf("%w; the run stays in %s, so submit it again, or work on it with resume --shard I/%d",
+			err, config.Dir, job.Tasks)
 	}
 	if receipt.ID != "" {
 		a.note("Logs:      " + filepath.Join(job.Logs(), receipt.ID+"_*.log"))
-		a.note("Queue:     " + terminal.Command(receipt.QueueCommand()...))
+		a.note("Queue:     " + terminal.Command(receipt.Queue...))
 		a.note("Progress:  " + commandLine("status", pathArgument(config.Dir)))
-		a.note("To stop:   " + terminal.Command(receipt.CancelCommand()...))
+		a.note("To stop:   " + terminal.Command(receipt.Cancel...))
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ func TestAJobIsNamedWithItsCluster(t *testing.T) {
 		"4242;other\n":                       {"scancel", "-M", "other", "4242"},
 		"12 hours of quota are left\n4242\n": {"scancel", "4242"},
 	} {
-		if got := parseReceipt(said).CancelCommand(); !slices.Equal(got, want) {
+		if got := parseReceipt(said).Cancel; !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", said, got, want)
 		}
 	}

@@ -48,8 +48,8 @@ func (j *Job) Submit(ctx context.Context, stdout, stderr io.Writer) (Receipt, er
 
 // Receipt names a submitted job.
 type Receipt struct {
-	ID      string // empty if sbatch names none, as with --test-only
-	cluster string // empty for the user's own
+	ID            string   // empty if sbatch names none, as with --test-only
+	Queue, Cancel []string // the words of the commands that list its tasks, and end it
 }
 
 // parseReceipt reads "Submitted batch job 42 on cluster other", or under --parsable "42;other".
@@ -58,18 +58,9 @@ func parseReceipt(said string) Receipt {
 	if match == nil {
 		return Receipt{}
 	}
-	return Receipt{match[1], match[2]}
-}
-
-// QueueCommand returns the words of the command that lists the job's tasks.
-func (r Receipt) QueueCommand() []string { return append(r.onCluster("squeue"), "-j", r.ID) }
-
-// CancelCommand returns the words of the command that ends the job.
-func (r Receipt) CancelCommand() []string { return append(r.onCluster("scancel"), r.ID) }
-
-func (r Receipt) onCluster(program string) []string {
-	if r.cluster == "" {
-		return []string{program}
+	id, cluster := match[1], match[2]
+	if cluster == "" {
+		return Receipt{id, []string{"squeue", "-j", id}, []string{"scancel", id}}
 	}
-	return []string{program, "-M", r.cluster}
+	return Receipt{id, []string{"squeue", "-M", cluster, "-j", id}, []string{"scancel", "-M", cluster, id}}
 }

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"al.essio.dev/pkg/shellescape"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
 )
 
@@ -49,6 +51,11 @@ func Command(words ...string) string {
 		}
 		return `'"$(printf '` + octal + `')"'`
 	})
+}
+
+// Counted words a number of things, such as "1 row" or "2,000 rows".
+func Counted(count int64, noun string) string {
+	return humanize.Comma(count) + " " + english.PluralWord(int(min(count, 2)), noun, "")
 }
 
 // Width returns the columns of a terminal, or 0 if the stream is not one that takes escape sequences.

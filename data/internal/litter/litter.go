@@ -21,5 +21,6 @@ var (
 // Is reports whether a file or folder of this name is litter.
 func Is(name string) bool {
 	name = strings.ToLower(name)
-	return slices.Contains(names, name) || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	begins := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return slices.Contains(names, name) || slices.ContainsFunc(prefixes, begins)
 }

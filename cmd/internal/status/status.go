@@ -68,7 +68,7 @@ func (s *Status) countRows(ctx context.Context, run *data.Run) error {
 	}
 	var mu sync.Mutex
 	ended := map[int64]bool{}
-	count := func(rows []data.Row) error {
+	count := func(rows []data.Row) {
 		var counts [data.Failed + 1]int64
 		for i := range rows {
 			row := &rows[i]
@@ -82,9 +82,10 @@ func (s *Status) countRows(ctx context.Context, run *data.Run) error {
 		atomic.AddInt64(&s.Solved, counts[data.Solved])
 		atomic.AddInt64(&s.Timeout, counts[data.Timeout])
 		atomic.AddInt64(&s.Failed, counts[data.Failed])
-		return nil
 	}
-	err = study.Scan(ctx, scan, func(_ context.Context, file *data.Piece) error { return file.Read(count) })
+	err = study.Scan(ctx, scan, func(_ context.Context, file *data.Piece) error {
+		return file.Read(func(rows []data.Row) error { count(rows); return nil })
+	})
 	s.InProgress = slices.DeleteFunc(s.InProgress, func(board data.BoardInProgress) bool { return ended[board.ID] })
 	return err
 }

@@ -1,7 +1,7 @@
 package export
 
 // The canonical form of a board of up to 8x8 cells, eight cells at a time and with no branch that depends on them.
-// Cell by cell, --unique and --split would take a third longer on a cctv run.
+// Cell by cell, finding it would cost about as much as solving the board.
 
 import (
 	"encoding/binary"

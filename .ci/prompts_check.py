@@ -11,6 +11,7 @@ import os
 import random
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -56,9 +57,9 @@ def reward_file(folder: str) -> dict[str, Any]:
     return runpy.run_path(str(Path(folder, "reward.py").resolve()))
 
 
-def score(dataset: str, outputs: Sequence[tuple[str, str]], by: str) -> Any:
+def score(dataset: str, outputs: Sequence[tuple[str, str]], by: str, *flags: str) -> Any:
     lines = "".join(json.dumps({"uid": uid, "output": output}) + "\n" for uid, output in outputs)
-    command = [str(PROGRAM), "score", dataset, "-", "--json", "--by", by]
+    command = [str(PROGRAM), "score", dataset, "-", "--json", "--by", by, *flags]
     return json.loads(subprocess.run(command, input=lines, stdout=subprocess.PIPE, text=True, check=True).stdout)
 
 
@@ -84,10 +85,28 @@ def check_as_trainers_read(folder: str) -> None:
             expect((len(grid), "".join(grid).replace(" ", "")), (row["height"], row["board"]), "the board in the question")
             as_verl = {"data_source": row["data_source"], "ground_truth": row["reward_model"]["ground_truth"], "extra_info": row["extra_info"]}
             expect(rewards["compute_score"](solution_str=boxed(row["solution"]), **as_verl), 1.0, "the solution's reward")
-            expect(rewards["compute_score"](solution_str=row["question"], **as_verl), 0.0, "the reward for repeating the question")
-        batch = rows[:2]
-        completions = [[{"role": "assistant", "content": text}] for text in (boxed(batch["solution"][0]), "No idea.")]
-        expect(rewards["reward"](prompts=batch.pop("prompt"), completions=completions, trainer_state=None, **batch), [1.0, 0.0], "TRL's rewards")
+            echo = rewards["compute_score"](solution_str=row["question"], boxed_only=True, **as_verl)
+            expect(echo, 0.0, "the reward for repeating the question")
+
+
+def check_messages(rewards: dict[str, Any]) -> None:
+    """TRL passes texts or messages, and the row's columns as lists."""
+    right = boxed("12")
+    says, calls, tool = {"role": "assistant", "content": right}, {"role": "assistant", "tool_calls": []}, {"role": "tool", "content": right}
+    in_parts = [{"type": "image"}, {"type": "text", "text": right}, {"type": "thinking", "text": boxed("13")}]
+    for completion, want in [
+        (right, [1.0, 1.0]),
+        ("It is 12.", [1.0, 0.0]),
+        ([says], [1.0, 1.0]),
+        ([calls, tool, says], [1.0, 1.0]),
+        ([says, calls], [0.0, 0.0]),
+        ([calls, tool], [0.0, 0.0]),
+        ([{**says, "content": None}], [0.0, 0.0]),
+        ([{**says, "content": in_parts}], [1.0, 1.0]),
+        ([], [0.0, 0.0]),
+    ]:
+        batch = {"prompts": ["?"], "completions": [completion], "reward_model": [{"ground_truth": "12"}], "trainer_state": None}
+        expect(rewards["reward"](**batch) + rewards["boxed_reward"](**batch), want, f"TRL's rewards for {completion}")
 
 
 def check_task_file(folder: str, split: str) -> None:
@@ -96,12 +115,17 @@ def check_task_file(folder: str, split: str) -> None:
     yaml.add_constructor("!function", lambda _, node: rewards[node.value.removeprefix("reward.")], yaml.SafeLoader)
     task = yaml.safe_load(Path(folder, "task.yaml").read_text(encoding="utf-8"))
     expect((task["output_type"], task["test_split"]), ("generate_until", split), "task.yaml")
-    docs = task["custom_dataset"](**task["metadata"], **task["dataset_kwargs"])[split].to_list()
+    odd_folder = shutil.copytree(folder, Path("odd[1]", folder))
+    docs = reward_file(str(odd_folder))["load_splits"](**task["metadata"], **task["dataset_kwargs"])[split].to_list()
+    expect(task["custom_dataset"], rewards["load_splits"], "the loader of task.yaml")
+    [stop] = task["generation_kwargs"]["until"]
+    expect(stop in task["fewshot_delimiter"], True, "whether an output stops where another example would start")
     expect(docs, load(folder)[split].to_list(), "the rows of task.yaml")
     metric = task["metric_list"][0]["metric"]
     for doc in docs:
         expect(doc[task["doc_to_text"]], doc["question"], "the text of task.yaml")
         target = doc[task["doc_to_target"]]
+        expect(task["fewshot_config"]["doc_to_target"](doc), f"\\boxed{{{target}}}", "an example's answer")
         expect([task["process_results"](doc, [boxed(text)]) for text in (target, target + "1U")], [{metric: 1.0}, {metric: 0.0}], "its metric")
 
 
@@ -137,14 +161,16 @@ def check_agreement(rewards: dict[str, Any]) -> None:
     cases.append({"truth": "7" * 5000, "output": boxed("7" * 5000), "verdict": "correct"})
     uids = [str(i) for i in range(len(cases))]
     pq.write_table(pa.table({"uid": uids, "reward_model": [{"ground_truth": case["truth"]} for case in cases]}), "cases.parquet")
-    groups = score("cases.parquet", [(uid, case["output"]) for uid, case in zip(uids, cases, strict=True)], "uid")["groups"]
-    for case, group in zip(cases, groups, strict=True):
-        reward = rewards["compute_score"]("", case["output"], case["truth"])
-        expect(reward, group["correct"], f"reward.py beside score on {case}")
-        if "verdict" in case:
-            expect(reward, float(case["verdict"] == "correct"), f"reward.py on {case}")
-        if case["truth"].isdigit():
-            expect(rewards["read_count"](case["output"]) is None, group["unparsed"], f"whether {case} has a result")
+    outputs = [(uid, case["output"]) for uid, case in zip(uids, cases, strict=True)]
+    for boxed_only in False, True:
+        groups = score("cases.parquet", outputs, "uid", f"--boxed-only={boxed_only}")["groups"]
+        for case, group in zip(cases, groups, strict=True):
+            reward = rewards["compute_score"]("", case["output"], case["truth"], boxed_only=boxed_only)
+            expect(reward, group["correct"], f"reward.py beside score on {case}")
+            if "verdict" in case and not boxed_only:
+                expect(reward, float(case["verdict"] == "correct"), f"reward.py on {case}")
+            if case["truth"].isdigit():
+                expect(rewards["read_count"](case["output"], boxed_only) is None, group["unparsed"], f"whether {case} has a result")
 
 
 def check_five_levels() -> None:
@@ -166,6 +192,7 @@ with tempfile.TemporaryDirectory() as temporary, contextlib.chdir(temporary):
     for dataset, scored_split in [("questions", "test"), ("turns", "train")]:
         check_as_trainers_read(dataset)
         check_task_file(dataset, scored_split)
+    check_messages(reward_file("questions"))
     check_every_facing()
     check_agreement(reward_file("questions"))
     Path("levels").mkdir()

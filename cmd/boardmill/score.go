@@ -12,14 +12,15 @@ import (
 
 func (a *app) scoreCommand() *cobra.Command {
 	var by []string
-	var asJSON bool
+	var asJSON, boxedOnly bool
 	cmd := &cobra.Command{
 		Use:   "score DATASET OUTPUTS",
 		Short: "Mark a model's outputs against a dataset of prompts",
 		Long: `Print the accuracy, with its 95% interval, of outputs for a dataset from export --format prompts.
 OUTPUTS is a JSONL file, or - for stdin, with a uid and an output on each line. A uid may repeat.
 
-The result in an output is its last \boxed{}, or without one its last integer or run of facings.
+The result is in the last \boxed{} after any </think>, or without one is the last integer or run of facings.
+A guess, or an output that was cut off, has none.
 Facings are right if they reach the minimum. An output with no result is wrong, and is counted apart.`,
 		Example: `  boardmill score dataset outputs.jsonl
   boardmill score dataset outputs.jsonl --by puzzle,size --json`,
@@ -30,7 +31,7 @@ Facings are right if they reach the minimum. An output with no result is wrong, 
 			if err != nil {
 				return err
 			}
-			result, err := a.scoreFile(dataset, args[1])
+			result, err := a.scoreFile(dataset, args[1], boxedOnly)
 			if err != nil {
 				return err
 			}
@@ -41,18 +42,19 @@ Facings are right if they reach the minimum. An output with no result is wrong, 
 		},
 	}
 	cmd.Flags().StringSliceVar(&by, "by", nil, "also give the accuracy for each value of these `fields`, such as run or puzzle,size")
+	cmd.Flags().BoolVar(&boxedOnly, "boxed-only", false, `take a result only from a \boxed{}`)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd
 }
 
-func (a *app) scoreFile(dataset *score.Dataset, path string) (*score.Result, error) {
+func (a *app) scoreFile(dataset *score.Dataset, path string, boxedOnly bool) (*score.Result, error) {
 	if path == "-" {
-		return dataset.Score(a.stdin, "stdin")
+		return dataset.Score(a.stdin, "stdin", boxedOnly)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, &solver.InputError{Place: path, Cause: errors.Unwrap(err).Error()}
 	}
 	defer func() { _ = file.Close() }() // it is only read
-	return dataset.Score(file, path)
+	return dataset.Score(file, path, boxedOnly)
 }

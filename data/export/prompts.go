@@ -17,7 +17,8 @@ var (
 )
 
 const aboutPrompts = "`question` states the rules and the board, and asks for the result in `\\boxed{}`. " +
-	"`reward.py` scores an output as `boardmill score` does, and needs only Python: verl calls its `compute_score`, and TRL its `reward`. " +
+	"`reward.py` scores an output as `boardmill score` does, and needs only Python. " +
+	"To train, give verl its `compute_score` with `boxed_only=True`, or TRL its `boxed_reward`. " +
 	"For lm-evaluation-harness, run `lm_eval --include_path THIS_FOLDER --tasks boardmill`."
 
 const aboutFacings = " The questions ask for facings. Most boards have many best ones, so never compare a result with `solution` as text."

@@ -20,10 +20,10 @@ const maxLine = 64 << 20
 const expectedLine = "expected one object with uid and output on each line"
 
 // eachOutput reads JSONL. An error of visit gets the place of its line.
-func eachOutput(r io.Reader, name string, visit func(uid, output string) error) error {
+func eachOutput(r io.Reader, name string, visit func(line int, uid, output string) error) error {
 	lines := bufio.NewScanner(boardtext.Decode(r))
 	lines.Buffer(nil, maxLine)
-	lines.Split(scanLines)
+	lines.Split(splitLines())
 	number := 1
 	fault := func(cause string) error {
 		return &solver.InputError{Place: fmt.Sprintf("%s:%d", name, number), Cause: cause}
@@ -35,7 +35,7 @@ func eachOutput(r io.Reader, name string, visit func(uid, output string) error) 
 		}
 		uid, output, err := parseLine(line)
 		if err == nil {
-			err = visit(uid, output)
+			err = visit(number, uid, output)
 		}
 		if err != nil {
 			return fault(err.Error())
@@ -50,14 +50,22 @@ func eachOutput(r io.Reader, name string, visit func(uid, output string) error) 
 	return nil
 }
 
-// scanLines also ends a line at a bare carriage return, which cannot stand within a JSON string.
-func scanLines(text []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(text, "\r\n")
-	hasNextByte := end >= 0 && end+1 < len(text)
-	if hasNextByte && text[end] == '\r' && text[end+1] != '\n' {
-		return end + 1, text[:end], nil
+// splitLines also ends a line at a bare carriage return, which cannot stand within a JSON string.
+func splitLines() bufio.SplitFunc {
+	searched := 0 // a pipe brings a long line in many reads, and each must not search it all again
+	return func(text []byte, atEOF bool) (advance int, line []byte, err error) {
+		if !atEOF && !bytes.ContainsAny(text[searched:], "\r\n") {
+			searched = len(text)
+			return 0, nil, nil
+		}
+		searched = 0
+		end := bytes.IndexAny(text, "\r\n")
+		hasNextByte := end >= 0 && end+1 < len(text)
+		if hasNextByte && text[end] == '\r' && text[end+1] != '\n' {
+			return end + 1, text[:end], nil
+		}
+		return bufio.ScanLines(text, atEOF)
 	}
-	return bufio.ScanLines(text, atEOF)
 }
 
 var remark = pattern("^(?:#|//|```)")
@@ -69,8 +77,8 @@ func isRemark(line []byte) bool { return remark().Match(line) && !bytes.Contains
 func isFiller(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\x1a' }
 
 // pythonNumber matches what Python writes for a missing or endless number, though JSON has no such words.
-// It matches whole strings too, so that their text is passed over.
-var pythonNumber = pattern(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+// It matches strings too, even one that is cut off, so that their text is passed over.
+var pythonNumber = pattern(`"(?:[^"\\]|\\.)*"?|NaN|-?Infinity`)
 
 func nullUnlessString(match []byte) []byte {
 	if match[0] == '"' {

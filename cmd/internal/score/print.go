@@ -18,7 +18,11 @@ func (r *Result) Print(w io.Writer) error {
 	fmt.Fprintf(page, "accuracy   %s (95%% interval %s)\n", chart.Share(r.Accuracy), r.interval())
 	fmt.Fprintf(page, "outputs    %s: %s correct, %s wrong, %s with no result\n", humanize.Comma(r.Outputs),
 		humanize.Comma(r.Correct), humanize.Comma(r.Outputs-r.Correct-r.Unparsed), humanize.Comma(r.Unparsed))
-	fmt.Fprintf(page, "questions  %s of the dataset's %s\n", humanize.Comma(r.Questions), humanize.Comma(int64(r.DatasetQuestions)))
+	fmt.Fprintf(page, "questions  %s of the dataset's %s\n",
+		humanize.Comma(r.Questions), humanize.Comma(int64(r.DatasetQuestions)))
+	for _, example := range r.Examples {
+		fmt.Fprintf(page, "no result  line %d, which ends %q\n", example.Line, example.End)
+	}
 	if len(r.Groups) > 0 {
 		page.WriteString("\n")
 		r.printGroups(page)
@@ -38,7 +42,8 @@ func (r *Result) printGroups(page *strings.Builder) {
 		for _, value := range g.values {
 			key = append(key, printable(value))
 		}
-		line(key, humanize.Comma(g.Outputs), humanize.Comma(g.Correct), humanize.Comma(g.Unparsed), chart.Share(g.Accuracy), g.interval())
+		line(key, humanize.Comma(g.Outputs), humanize.Comma(g.Correct), humanize.Comma(g.Unparsed),
+			chart.Share(g.Accuracy), g.interval())
 	}
 	_ = table.Flush()
 }

@@ -2,117 +2,73 @@ package score
 
 import (
 	"regexp"
-	"slices"
 	"strings"
-	"sync"
 )
 
-// This file reads the result out of an output. Its twin is data/export/prompts_reward.py, and
-// testdata/outputs.jsonl holds both to the same reading.
+// A count is read as its shortest digits, and facings as their letters.
+var (
+	aCount      = kind{hasDigit, countInBox, lastCount}
+	someFacings = kind{hasFacings, facingsInBox, lastFacings}
+	// On a board without cameras any box counts, and one with no facings is right.
+	noFacings = kind{func(string) bool { return true }, facingsInBox, lastFacings}
+)
 
-// pattern puts off compiling, which every start of the program would otherwise pay for.
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
-// boxCommands may stand before the brace of a box. The last is what JSON makes of a lone backslash before "boxed".
-var boxCommands = []string{"boxed", `\fbox`, "\boxed"}
-
-// lastBox returns the plain text of the last box that is closed and not empty. It reports whether any box opens.
-// Of boxes within boxes, the innermost counts.
-func lastBox(output string) (content string, opened bool) {
-	var boxes []string
-	start, depth := 0, 0 // of the open box, and of the braces in it
-	for i := range len(output) {
-		switch {
-		case output[i] == '{' && opensBox(output[:i]):
-			start, depth, opened = i+1, 1, true
-		case output[i] == '{' && depth > 0:
-			depth++
-		case output[i] == '}' && depth > 0:
-			depth--
-			if depth == 0 {
-				boxes = append(boxes, output[start:i])
-			}
+// lastMatch finds the last place where the first group of a pattern matches, and counts such places.
+// Unlike FindAll, it needs no memory for each.
+func lastMatch(pattern *regexp.Regexp, text string) (last span, count int) {
+	for from := 0; ; {
+		match := pattern.FindStringSubmatchIndex(text[from:])
+		if match == nil {
+			return last, count
 		}
-	}
-	for _, box := range slices.Backward(boxes) {
-		content = strings.Trim(plain(box), " \n")
-		if content != "" {
-			break
+		if match[2] >= 0 {
+			last = span{from + match[2], from + match[3]}
+			count++
 		}
+		from += match[1]
 	}
-	if !hedge().MatchString(content) {
-		content = aside().ReplaceAllString(content, "$1")
-	}
-	return content, opened
 }
 
 // aside is words in brackets after a result, as in "12 (of 36 cells)" and "U (up)".
 var aside = pattern(`([0-9URDL]) *\([^()]*[a-z]{2}[^()]*\)`)
 
-func opensBox(before string) bool {
-	before = strings.TrimRight(before, " ")
-	return slices.ContainsFunc(boxCommands, func(command string) bool { return strings.HasSuffix(before, command) })
-}
-
-// respellings gives each sign one spelling. Of two that start alike, the earlier wins.
-var respellings = strings.NewReplacer(
-	`\text{,}`, ",", "{,}", ",", `,\!`, ",", `,\,`, ",", "，", ",",
-	"^{", "^", "−", "-", "：", ":",
-	`\uparrow`, "↑", `\rightarrow`, "→", `\downarrow`, "↓", `\leftarrow`, "←",
-	"０", "0", "１", "1", "２", "2", "３", "3", "４", "4", "５", "5", "６", "6", "７", "7", "８", "8", "９", "9",
-)
-
-// decoration is the LaTeX, Markdown and odd spaces that change only the look.
-var decoration = pattern(`\\begin\{array\}\{[lcr|]*\}|\\(?:(?:text)?color|begin|end)\{[a-z]*\}` +
-	`|\\(?:text[a-z]*|math[a-z]*|boxed|[fm]box|boldsymbol|b[fm]|rm|emph|operatorname|underline)\b` +
-	`|\\(?:displaystyle|[lL]arge|LARGE|[hH]uge|q?quad|left|right|to)\b` +
-	`|\\[,;:! ()\[\]{}]|[{}*$~\t\r\x60\x{a0}\x{2009}\x{202f}\x{3000}]`)
-
-var fraction = pattern(`frac\{([0-9]+)\}\{`)
-
-func plain(text string) string {
-	text = fraction().ReplaceAllString(respellings.Replace(text), " $1/")
-	return decoration().ReplaceAllLiteralString(text, " ")
-}
+const numeral = `-?(?:[0-9]{1,3}(?: [0-9]{3})+\b|[0-9]+)(?:[.,/^_][0-9]+)*`
 
 var (
-	// A token is a word or a numeral. It takes a hyphen that follows it, so that only a free one is a minus sign.
-	token = pattern(`(?:[A-Za-z][A-Za-z0-9]*` +
-		`|(-?(?:[0-9]{1,3}(?: [0-9]{3})+\b|[0-9]+)(?:[.,/^_][0-9]+)*)([A-Za-z][A-Za-z0-9]*)?)-*`)
+	// A token is a word, such as 8x8 or 2nd, or else a numeral. It takes the hyphens after it, so only a free one is a minus.
+	token   = pattern(`(?:(?:` + numeral + `)?[A-Za-z][A-Za-z0-9]*|(` + numeral + `))-*`)
 	integer = pattern(`^(-?)([0-9]+|[0-9]{1,3}(?:[, _][0-9]{3})+)(?:\.0+)?$`)
-	// A box may hold a sum before its result, and words round it, but nothing that makes it a guess or another number.
-	workedSum   = pattern(`^(?s:.*[^<>!])?=`)
-	boxedNumber = pattern(`^[A-Za-z\x{3040}-\x{d7a3} \n:("']*\+?(-?[0-9](?:[0-9,._ ]*[0-9])?)` +
-		`(?:[\x{3040}-\x{d7a3} \n.)"'][A-Za-z\x{3040}-\x{d7a3} \n.()"']*)?$`)
-	hedge = pattern(`\b(?:[Nn]ot|or|least|most|than|over|under|minus|negative|hundred|thousand|[mb]illion)\b`)
+	// A box may hold a sum before its result, and words round it, but nothing that makes it a bound or another number.
+	workedSum     = pattern(`^(?s:.*[^<>!])?=`)
+	changesNumber = pattern(`[\\<>^%±×÷²³¼½¾√∼≈≠≤≥≦≧⩽⩾]|^ *- |(?:^| )\.[0-9]|[0-9](?:!| *[+?])` +
+		`|(?i:\b(?:at least|at most|up to|than|over|under|minus|negative) +[0-9])` +
+		`|[0-9] +(?:hundred|thousand|[mb]illion)\b`)
 )
 
-// readCount returns the integer that an output gives as its result, in its shortest digits.
-func readCount(output string) (count string, found bool) {
-	box, opened := lastBox(output)
-	if !opened {
-		return shortest(lastNumeral(output))
-	}
+func hasDigit(box string) bool { return strings.ContainsAny(box, "0123456789") }
+
+func countInBox(box string) (count string, found bool) {
+	box = aside().ReplaceAllString(box, "$1")
 	box = workedSum().ReplaceAllLiteralString(box, "")
-	match := boxedNumber().FindStringSubmatch(box)
-	if match == nil || hedge().MatchString(box) {
+	at, numerals := lastMatch(token(), box)
+	if numerals != 1 || changesNumber().MatchString(box) {
 		return "", false
 	}
-	return shortest(match[1])
+	return shortest(at.of(box))
 }
 
-// lastNumeral passes over those that are part of a word, such as 8x8 and 2nd.
-func lastNumeral(output string) string {
-	for _, line := range slices.Backward(strings.Split(output, "\n")) {
-		for _, match := range slices.Backward(token().FindAllStringSubmatch(plain(line), -1)) {
-			if numeral, letters := match[1], match[2]; numeral != "" && letters == "" {
-				return numeral
-			}
+// lastCount goes a line at a time from the end, since most of a long reply need not be read.
+func lastCount(reply string) (count string, found bool) {
+	for end := len(reply); end > 0; {
+		start := strings.LastIndexByte(reply[:end], '\n') + 1
+		line := plain(reply[start:end])
+		if at, numerals := lastMatch(token(), line); numerals > 0 {
+			count, found = shortest(at.of(line))
+			return count, found && !isGuess(line, at, count)
 		}
+		end = start - 1
 	}
-	return ""
+	return "", false
 }
 
 var withoutSeparators = strings.NewReplacer(",", "", " ", "", "_", "")
@@ -131,42 +87,54 @@ func shortest(numeral string) (count string, isInteger bool) {
 }
 
 var (
-	// Outside a box only capitals count, since "right" and "left" are everyday words. A run is one line, or a letter a line.
-	runOfFacings = pattern(`(?m:^[ -]*[URDL][ ,]*\n)+[ -]*[URDL]\b|\b[URDL]+\b(?:(?:[ ,;'"/|>→-]|and\b)+[URDL]+\b)*`)
-	caption      = pattern(`^[A-Za-z ]+[:=]`)
-	word         = pattern(`[A-Za-z]+`)
+	// Outside a box only capitals count, since "right" and "left" are everyday words.
+	// A run is a letter a line, or one line.
+	runOfFacings = pattern(`((?:\n[ -]*[URDL][ ,]*)+\n[ -]*[URDL]\b` +
+		`|\b[URDL]+\b(?:(?:[ ,;'"/|>→-]|and\b)+[URDL]+\b)*)`)
+	caption = pattern(`^[A-Za-z ]+[:=]`)
 
 	facingOfWord = map[string]string{"UP": "U", "RIGHT": "R", "DOWN": "D", "LEFT": "L", "AND": ""}
 	spellArrows  = strings.NewReplacer("↑", "U", "→", "R", "↓", "D", "←", "L")
 )
 
-// readFacings returns the letters that an output gives as its result. An empty box gives none, and is found.
-func readFacings(output string) (facings string, found bool) {
-	text, opened := lastBox(output)
-	if opened && text == "" {
-		return "", true
-	}
-	if !opened {
-		runs := runOfFacings().FindAllString(plain(output), -1)
-		if runs == nil {
-			return "", false
-		}
-		text = runs[len(runs)-1]
-	}
+func hasFacings(box string) bool { return facingsIn(box) != "" }
+
+func facingsInBox(box string) (facings string, found bool) { return facingsIn(box), true }
+
+func lastFacings(reply string) (facings string, found bool) {
+	text := "\n" + plain(reply)
+	at, runs := lastMatch(runOfFacings(), text)
+	facings = facingsIn(at.of(text))
+	return facings, runs > 0 && !isGuess(text, at, facings)
+}
+
+func isLetter(r rune) bool { return 'A' <= r && r <= 'Z' || 'a' <= r && r <= 'z' }
+
+// facingsIn joins the letters, words or arrows that are facings. Among other words, capitals come first.
+func facingsIn(text string) string {
+	text = aside().ReplaceAllString(text, "$1")
 	text = caption().ReplaceAllLiteralString(text, "")
-	if !word().MatchString(text) { // between letters, an arrow only leads to the next
+	if !strings.ContainsFunc(text, isLetter) { // between letters, an arrow only leads to the next
 		text = spellArrows.Replace(text)
 	}
-	var letters strings.Builder
-	for _, w := range word().FindAllString(text, -1) {
-		w = strings.ToUpper(w)
-		if facing, spelled := facingOfWord[w]; spelled {
-			w = facing
+	var all, capitals []byte
+	otherWords := false
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isLetter(r) }) {
+		letters := strings.ToUpper(word)
+		if facing, spelled := facingOfWord[letters]; spelled {
+			letters = facing
 		}
-		if strings.Trim(w, "URDL") != "" {
-			return "", false
+		if strings.Trim(letters, "URDL") != "" {
+			otherWords = true
+			continue
 		}
-		letters.WriteString(w)
+		all = append(all, letters...)
+		if word == letters {
+			capitals = append(capitals, letters...)
+		}
 	}
-	return letters.String(), letters.Len() > 0
+	if otherWords && (len(capitals) > 0 || len(all) == 1) { // "12 cells left" has no facing
+		return string(capitals)
+	}
+	return string(all)
 }

@@ -28,24 +28,47 @@ func sharedCases(tb testing.TB) (cases []sharedCase) {
 	return cases
 }
 
+func verdictOf(t *testing.T, truthText, output string, boxedOnly bool) string {
+	truth, err := parseTruth(truthText)
+	if err != nil {
+		t.Fatal(err)
+	}
+	switch result, found := truth.read(output, boxedOnly); {
+	case !found:
+		return "unparsed"
+	case truth.isRight(result):
+		return "correct"
+	}
+	return "wrong"
+}
+
 func TestSharedCases(t *testing.T) {
-	names := map[verdict]string{correct: "correct", wrong: "wrong", unparsed: "unparsed"}
 	for _, c := range sharedCases(t) {
-		truth, err := parseTruth(c.Truth)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := names[truth.judge(c.Output)]; got != c.Verdict {
+		if got := verdictOf(t, c.Truth, c.Output, false); got != c.Verdict {
 			t.Errorf("%q for %s: got %s, want %s", c.Output, c.Truth, got, c.Verdict)
+		}
+	}
+}
+
+func TestBoxedOnly(t *testing.T) {
+	for output, want := range map[string]string{
+		`\boxed{12} of 36`:                "correct",
+		`12, not \boxed{13}`:              "wrong",
+		`12`:                              "unparsed",
+		`12, by \boxed{URD}`:              "unparsed",
+		`<think>\boxed{12}</think> So 12`: "unparsed",
+	} {
+		if got := verdictOf(t, "12", output, true); got != want {
+			t.Errorf("%q: got %s, want %s", output, got, want)
 		}
 	}
 }
 
 func TestCountsOfAnyLength(t *testing.T) {
 	count := new(big.Int).Exp(big.NewInt(7), big.NewInt(6000), nil)
-	truth := countTruth(count.String())
-	next := new(big.Int).Add(count, big.NewInt(1))
-	if truth.judge(`\boxed{`+humanize.BigComma(count)+`}`) != correct || truth.judge(next.String()) != wrong {
+	truth, next := count.String(), new(big.Int).Add(count, big.NewInt(1))
+	boxed := `\boxed{` + humanize.BigComma(count) + `}`
+	if verdictOf(t, truth, boxed, false) != "correct" || verdictOf(t, truth, next.String(), false) != "wrong" {
 		t.Error("a count of 5,071 digits is not compared exactly")
 	}
 }
@@ -63,17 +86,21 @@ func FuzzResult(f *testing.F) {
 		f.Add(c.Output)
 	}
 	f.Fuzz(func(t *testing.T, output string) {
-		if count, found := readCount(output); found && !countText().MatchString(strings.TrimPrefix(count, "-")) {
+		count, found := aCount.read(output, false)
+		if found && !countText().MatchString(strings.TrimPrefix(count, "-")) {
 			t.Errorf("read the count %q", count)
 		}
-		if facings, _ := readFacings(output); strings.Trim(facings, "URDL") != "" {
+		if boxed, inBox := aCount.read(output, true); inBox && (!found || boxed != count) {
+			t.Errorf("read %q from boxes alone, and otherwise %q", boxed, count)
+		}
+		if facings, _ := someFacings.read(output, false); strings.Trim(facings, "URDL") != "" {
 			t.Errorf("read the facings %q", facings)
 		}
-		if count, _ := readCount(output + `\boxed{1,773}`); count != "1773" {
-			t.Errorf("read %q from a last box of 1,773", count)
+		if count, found := aCount.read(output+`</think>\boxed{1,773}`, false); !found || count != "1773" {
+			t.Errorf("read %q from a reply of 1,773", count)
 		}
-		if facings, _ := readFacings(output + `\boxed{\text{U R D}}`); facings != "URD" {
-			t.Errorf("read %q from a last box of U R D", facings)
+		if facings, found := someFacings.read("<think>"+strings.ReplaceAll(output, "/", ""), false); found {
+			t.Errorf("read %q from open reasoning", facings)
 		}
 	})
 }

@@ -2,12 +2,15 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/boardmill/boardmill/solver"
+	"github.com/maruel/natural"
 )
 
 // Result is the document that "score --json" prints.
@@ -15,8 +18,19 @@ type Result struct {
 	Figures
 	DatasetQuestions int     `json:"dataset_questions"`
 	Groups           []Group `json:"groups"` // those that have outputs, by rising key; none unless fields were named
+	// Examples are the first few outputs that had no result.
+	Examples []Example `json:"unparsed_examples,omitzero"`
 
 	by []string
+}
+
+const mostExamples = 3
+
+// Example names an output.
+type Example struct {
+	Line int    `json:"line"`
+	UID  string `json:"uid"`
+	End  string `json:"end"` // of its text
 }
 
 // Group is the outputs for the questions that share the values of some fields.
@@ -45,10 +59,11 @@ type marks struct {
 }
 
 // Score marks the outputs in a JSONL file. Every error is a *solver.InputError that names its line.
-func (d *Dataset) Score(outputs io.Reader, name string) (*Result, error) {
+func (d *Dataset) Score(outputs io.Reader, name string, boxedOnly bool) (*Result, error) {
+	r := &Result{DatasetQuestions: len(d.questions), by: d.by}
 	var answered []*marks // in the order of the file, so that sums of them come out the same every time
 	marksOf := map[string]*marks{}
-	err := eachOutput(outputs, name, func(uid, output string) error {
+	err := eachOutput(outputs, name, func(line int, uid, output string) error {
 		q, known := d.questions[uid]
 		if !known {
 			return fmt.Errorf("found the uid %s, expected one of those in %s", quote(uid), d.path)
@@ -61,7 +76,17 @@ func (d *Dataset) Score(outputs io.Reader, name string) (*Result, error) {
 			marksOf[uid] = &marks{group: q.group}
 			answered = append(answered, marksOf[uid])
 		}
-		marksOf[uid].add(truth.judge(output))
+		m := marksOf[uid]
+		m.outputs++
+		switch result, found := truth.read(output, boxedOnly); {
+		case !found:
+			m.unparsed++
+			if len(r.Examples) < mostExamples {
+				r.Examples = append(r.Examples, Example{line, uid, endOf(output)})
+			}
+		case truth.isRight(result):
+			m.correct++
+		}
 		return nil
 	})
 	if err != nil {
@@ -70,17 +95,8 @@ func (d *Dataset) Score(outputs io.Reader, name string) (*Result, error) {
 	if answered == nil {
 		return nil, &solver.InputError{Place: name, Cause: "found no outputs, " + expectedLine}
 	}
-	return &Result{Figures: figuresOf(answered), DatasetQuestions: len(d.questions), Groups: d.groups(answered), by: d.by}, nil
-}
-
-func (m *marks) add(v verdict) {
-	m.outputs++
-	switch v {
-	case correct:
-		m.correct++
-	case unparsed:
-		m.unparsed++
-	}
+	r.Figures, r.Groups = figuresOf(answered), d.groups(answered)
+	return r, nil
 }
 
 func (d *Dataset) groups(answered []*marks) []Group {
@@ -104,6 +120,31 @@ func (d *Dataset) groups(answered []*marks) []Group {
 	}
 	slices.SortFunc(groups, func(a, b Group) int { return slices.CompareFunc(a.values, b.values, compareValues) })
 	return groups
+}
+
+// compareValues orders the values of one field, with null last.
+func compareValues(a, b any) int {
+	switch {
+	case a == b:
+		return 0
+	case a == nil:
+		return 1
+	case b == nil:
+		return -1
+	}
+	switch x := a.(type) {
+	case int64:
+		y, _ := b.(int64)
+		return cmp.Compare(x, y)
+	case float64:
+		y, _ := b.(float64)
+		return cmp.Compare(x, y)
+	case *big.Int:
+		if y, isCount := b.(*big.Int); isCount {
+			return x.Cmp(y)
+		}
+	}
+	return natural.Compare(fmt.Sprint(a), fmt.Sprint(b)) // 8x8 before 10x10
 }
 
 func figuresOf(questions []*marks) Figures {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/boardmill/boardmill/solver"
 )
@@ -29,7 +30,7 @@ func TestIntervalCountsQuestionsNotRepeats(t *testing.T) {
 	}
 	// Wilson's interval for 80 of 100. Repeats that always agree add nothing to it.
 	for _, repeats := range []int{1, 8} {
-		r, err := numbered(100).Score(strings.NewReader(strings.Repeat(once.String(), repeats)), "outputs")
+		r, err := numbered(100).Score(strings.NewReader(strings.Repeat(once.String(), repeats)), "outputs", false)
 		if err != nil || r.Accuracy != 0.8 || r.Questions != 100 || math.Abs(r.Low-0.71117) > 1e-5 || math.Abs(r.High-0.86663) > 1e-5 {
 			t.Errorf("%d repeats: got %+v and %v", repeats, r, err)
 		}
@@ -56,7 +57,7 @@ func TestLinesAsPeopleSaveThem(t *testing.T) {
 	text := "\ufeff```jsonl\n# a remark\r" + `{"uid":"q1","output":"1","loss":NaN,"note":"NaN"}` + "\r\n\r\n" +
 		"\ufeff " + `{"output":2,"uid":"q2"}` + "\n" +
 		`{"uid":"q2","output":null}` + "\r" + `{"uid":"q2","output":NaN}` + "\n" + `{"uid":"q2","output":"-2"}`
-	r, err := numbered(3).Score(strings.NewReader(text), "outputs")
+	r, err := numbered(3).Score(strings.NewReader(text), "outputs", false)
 	if err != nil || r.Outputs != 5 || r.Correct != 2 || r.Unparsed != 2 {
 		t.Errorf("got %+v and %v", r, err)
 	}
@@ -77,7 +78,7 @@ func TestBrokenLinesAreNamed(t *testing.T) {
 		`{"uid":"q0\u001b[2J","output":"0"}`:      `"q0\x1b[2J"`,
 		`{"uid":"` + strings.Repeat("x", maxLine): "over 64 MiB",
 	} {
-		_, err := numbered(1).Score(strings.NewReader(`{"uid":"q0","output":"0"}`+"\n\n"+line), "outputs")
+		_, err := numbered(1).Score(strings.NewReader(`{"uid":"q0","output":"0"}`+"\n\n"+line), "outputs", false)
 		input, ok := errors.AsType[*solver.InputError](err)
 		if !ok || input.Place != "outputs:3" || !strings.Contains(input.Cause, cause) {
 			t.Errorf("%s: got %v, want line 3 and %q", quote(line), err, cause)
@@ -85,11 +86,24 @@ func TestBrokenLinesAreNamed(t *testing.T) {
 	}
 }
 
+// Each of these would take hours if its cost grew with the square of its length.
+func TestLongLines(t *testing.T) {
+	const times = 1 << 16
+	cutOff := `{"uid":"q0","output":"` + strings.Repeat(`float(\"NaN\") `, times)
+	if _, err := numbered(1).Score(strings.NewReader(cutOff), "outputs", false); !strings.Contains(fmt.Sprint(err), "bad JSON") {
+		t.Errorf("a cut-off line gave %v", err)
+	}
+	long := `{"uid":"q0","note":"` + strings.Repeat("a longer remark ", 2*times) + `","output":"0"}`
+	if r, err := numbered(1).Score(iotest.OneByteReader(strings.NewReader(long)), "outputs", false); err != nil || r.Correct != 1 {
+		t.Errorf("a line in many reads gave %+v and %v", r, err)
+	}
+}
+
 func TestKeysSortAsPeopleExpect(t *testing.T) {
 	for _, want := range [][]any{
 		{int64(-3), int64(9), int64(10), nil},
 		{0.25, 0.5, nil},
-		{big.NewInt(9), big.NewInt(10)},
+		{big.NewInt(9), big.NewInt(10), new(big.Int).SetUint64(math.MaxUint64)},
 		{"8x8", "8x10", "10x10", "rooms"},
 	} {
 		got := slices.Clone(want)
@@ -105,7 +119,7 @@ func FuzzOutputs(f *testing.F) {
 	f.Add(`{"uid":"q1","output":"\\boxed{1}","loss":NaN}` + "\r\n" + `{"uid":"q0","output":0}`)
 	dataset := numbered(2)
 	f.Fuzz(func(t *testing.T, text string) {
-		r, err := dataset.Score(strings.NewReader(text), "outputs")
+		r, err := dataset.Score(strings.NewReader(text), "outputs", false)
 		if _, isInput := errors.AsType[*solver.InputError](err); err != nil && !isInput {
 			t.Fatalf("got %v, want an input error", err)
 		}

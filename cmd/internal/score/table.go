@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"math/big"
 	"slices"
@@ -79,15 +78,13 @@ func (t *table) counts(name string) ([]any, error) {
 func (t *table) column(name string) (values []any, err error) {
 	reader := parquet.NewColumnChunkValueReader(t.rows.ColumnChunks()[t.columns[name]])
 	defer func() { err = errors.Join(err, reader.Close()) }()
-	buffer := make([]parquet.Value, 1024)
-	for err == nil {
-		var n int
-		n, err = reader.ReadValues(buffer)
-		for _, value := range buffer[:n] {
+	_, err = parquet.CopyValues(parquet.ValueWriterFunc(func(batch []parquet.Value) (int, error) {
+		for _, value := range batch {
 			values = append(values, plainValue(value))
 		}
-	}
-	if !errors.Is(err, io.EOF) {
+		return len(batch), nil
+	}), reader)
+	if err != nil {
 		return nil, err
 	}
 	if int64(len(values)) != t.rows.NumRows() {

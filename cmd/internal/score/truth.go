@@ -11,17 +11,10 @@ import (
 	"github.com/boardmill/boardmill/solver/cctv"
 )
 
-type verdict int
-
-const (
-	wrong verdict = iota
-	correct
-	unparsed // the output has no result
-)
-
-// truth is a question's reward_model.ground_truth.
-type truth interface {
-	judge(output string) verdict
+// truth is a question's reward_model.ground_truth: the kind of result that it asks for, and which ones are right.
+type truth struct {
+	kind
+	isRight func(result string) bool
 }
 
 var (
@@ -31,60 +24,37 @@ var (
 
 func parseTruth(text string) (truth, error) {
 	if countText().MatchString(text) {
-		return countTruth(text), nil
+		return truth{aCount, func(count string) bool { return count == text }}, nil
 	}
 	match := facingsText().FindStringSubmatch(text)
 	if match == nil {
-		return nil, fmt.Errorf("found the ground truth %s, expected a count or blind_spots=N board=ROW/ROW", quote(text))
+		return truth{}, fmt.Errorf("found the ground truth %s, expected a count or blind_spots=N board=ROW/ROW", quote(text))
 	}
 	fewest, _ := strconv.Atoi(match[1]) // seven digits fit
 	rows := strings.Split(match[2], "/")
 	if slices.ContainsFunc(rows, func(row string) bool { return len(row) != len(rows[0]) }) {
-		return nil, errors.New("found rows of several lengths in the ground truth, expected one length")
+		return truth{}, errors.New("found rows of several lengths in the ground truth, expected one length")
 	}
 	board := solver.Grid{Height: len(rows), Width: len(rows[0]), Cells: []byte(strings.Join(rows, ""))}
-	return &facingsTruth{board, fewest}, board.Check(solver.CCTV)
-}
-
-// countTruth holds the digits of the answer.
-type countTruth string
-
-func (t countTruth) judge(output string) verdict {
-	count, found := readCount(output)
-	return verdictOf(found, count == string(t))
-}
-
-// facingsTruth accepts any facings that leave the fewest blind spots.
-type facingsTruth struct {
-	board  solver.Grid
-	fewest int
-}
-
-func (t *facingsTruth) judge(output string) verdict {
-	facings, found := readFacings(output)
-	blind, err := cctv.BlindSpots(t.board, []byte(facings))
-	oneForEachCamera := err == nil
-	if facings == "" { // an empty box is a result only on a board without cameras
-		found = found && oneForEachCamera
+	asked := someFacings
+	if !strings.ContainsAny(match[2], "12345") {
+		asked = noFacings
 	}
-	return verdictOf(found, oneForEachCamera && blind == t.fewest)
-}
-
-func verdictOf(found, right bool) verdict {
-	switch {
-	case !found:
-		return unparsed
-	case right:
-		return correct
+	reachesFewest := func(facings string) bool {
+		blind, err := cctv.BlindSpots(board, []byte(facings))
+		return err == nil && blind == fewest
 	}
-	return wrong
+	return truth{asked, reachesFewest}, board.Check(solver.CCTV)
 }
 
-// quote shows the start of a user's text in a message.
+// shownBytes is how much of a user's text a message shows.
+const shownBytes = 60
+
 func quote(text string) string {
-	const most = 60
-	if len(text) > most {
-		return strconv.Quote(strings.ToValidUTF8(text[:most], "")) + "..."
+	if len(text) > shownBytes {
+		return strconv.Quote(strings.ToValidUTF8(text[:shownBytes], "")) + "..."
 	}
 	return strconv.Quote(text)
 }
+
+func endOf(text string) string { return strings.ToValidUTF8(text[max(0, len(text)-shownBytes):], "") }

@@ -114,7 +114,8 @@ func extraInfo() column {
 			}
 		}
 	}
-	return column{name: "extra_info", meaning: "The row's `index` in its `split`, and its fields in its run, for `boardmill score --by`.", members: members}
+	const meaning = "The row's `index` in its `split`, and its fields in its run, for `boardmill score --by`."
+	return column{name: "extra_info", meaning: meaning, members: members}
 }
 
 var (

@@ -91,7 +91,7 @@ _JOINS_ALTERNATIVES = _pattern(r"[ \n,(]*(?:[a-z]+[ \n,]+){0,2}(?i:or)\b[ \n,]*(
 _GUESS_BEFORE = _pattern(rf"(?:{_ABOUT}|≈|(?:[0-9]|\b[URDL]+){_OR_ELSE})[ .]*\Z")
 _GUESS_AFTER = _pattern(_OR_ELSE + r"(?:[0-9]|(?:[URDL]+|so|more|less|fewer)\b)")
 _RANGE_BEFORE = _pattern(r"\b([0-9][0-9,]*) *(?:[-\u2013]| to) *\Z|\b[Bb]etween +([0-9][0-9,]*) +and *\Z")
-_REACH = 200
+_REACH = 100
 
 
 def _unless_guess(text: str, start: int, end: int, result: str | None) -> str | None:

@@ -2,7 +2,6 @@ package score
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -19,13 +18,11 @@ type Dataset struct {
 	path      string
 	by        []string
 	questions map[string]question // by uid
-	keys      [][]any             // of the groups
-	groupOf   map[string]int      // by the text of its key
 }
 
 type question struct {
 	truth string
-	group int
+	key   []any // its values of the fields in by
 }
 
 // Open reads a dataset's folder, or one of its Parquet files, and groups its questions by the named fields.
@@ -35,12 +32,13 @@ func Open(ctx context.Context, path string, by []string) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Dataset{path: path, by: by, questions: map[string]question{}, groupOf: map[string]int{}}
+	d := &Dataset{path: path, by: by, questions: map[string]question{}}
 	for _, file := range files {
 		err := d.readFile(ctx, file)
 		_, explained := errors.AsType[*solver.InputError](err)
 		if err != nil && !explained && ctx.Err() == nil {
-			err = &solver.InputError{Place: file, Cause: fmt.Sprintf("cannot be read as Parquet (%v), %s", err, expectedDataset)}
+			cause := fmt.Sprintf("cannot be read as Parquet (%v), %s", err, expectedDataset)
+			err = &solver.InputError{Place: file, Cause: cause}
 		}
 		if err != nil {
 			return nil, err
@@ -114,28 +112,16 @@ func (d *Dataset) readRows(ctx context.Context, t *table) error {
 	if err != nil {
 		return err
 	}
-	uids, truths, keyColumns := columns[0], columns[1], columns[2:]
-	for row := range uids {
-		uid := fmt.Sprint(uids[row])
+	for row, value := range columns["uid"] {
+		uid := fmt.Sprint(value)
 		if _, repeated := d.questions[uid]; repeated {
 			continue
 		}
 		key := make([]any, len(d.by))
-		for i, values := range keyColumns {
-			key[i] = values[row]
+		for i, name := range d.by {
+			key[i] = columns[name][row]
 		}
-		d.questions[uid] = question{truth: fmt.Sprint(truths[row]), group: d.group(key)}
+		d.questions[uid] = question{truth: fmt.Sprint(columns["ground_truth"][row]), key: key}
 	}
 	return nil
-}
-
-func (d *Dataset) group(key []any) int {
-	text, _ := json.Marshal(key) // plain values cannot fail
-	group, known := d.groupOf[string(text)]
-	if !known {
-		group = len(d.keys)
-		d.keys = append(d.keys, key)
-		d.groupOf[string(text)] = group
-	}
-	return group
 }

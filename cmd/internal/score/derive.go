@@ -14,7 +14,9 @@ import (
 )
 
 // derivable names the fields that a dataset need not hold, since they follow from a solved board and its answer.
-var derivable = []string{"status", "error", "lower_bound", "upper_bound", "gap", "group_count_big", "greedy_blind_spots", "optimal_count"}
+var derivable = []string{
+	"status", "error", "lower_bound", "upper_bound", "gap", "group_count_big", "greedy_blind_spots", "optimal_count",
+}
 
 // fieldNamed returns a field of any puzzle, and the puzzles that have it.
 func fieldNamed(name string) (field data.Field, puzzles []solver.Puzzle) {
@@ -33,15 +35,14 @@ func (t *table) derive(ctx context.Context, name string) ([]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	puzzles, heights, widths, boards, answers := columns[0], columns[1], columns[2], columns[3], columns[4]
 	field, owners := fieldNamed(name)
 	values := make([]any, t.rows.NumRows())
 	for row := 0; row < len(values) && ctx.Err() == nil; row++ {
-		puzzle, _ := puzzles[row].(string)
-		height, _ := heights[row].(int64)
-		width, _ := widths[row].(int64)
-		cells, _ := boards[row].(string)
-		answer, hasAnswer := answers[row].(*big.Int)
+		puzzle, _ := columns["puzzle"][row].(string)
+		height, _ := columns["height"][row].(int64)
+		width, _ := columns["width"][row].(int64)
+		cells, _ := columns["board"][row].(string)
+		answer, hasAnswer := columns["answer"][row].(*big.Int)
 		if hasAnswer && slices.Contains(owners, solver.Puzzle(puzzle)) {
 			setting := gen.Setting{Puzzle: solver.Puzzle(puzzle), Height: int(height), Width: int(width)}
 			values[row] = field.Value(solvedRow(&setting, cells, answer))

@@ -106,7 +106,7 @@ var (
 
 // isGuess reports whether the words round a result make it a guess.
 func isGuess(text string, at span, result string) bool {
-	const reach = 200
+	const reach = 100
 	before := plain(text[max(0, at.start-reach):at.start])
 	after := plain(text[at.end:min(len(text), at.end+reach)])
 	if match := rangeBefore().FindStringSubmatch(before); match != nil {

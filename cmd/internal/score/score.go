@@ -54,7 +54,7 @@ type Figures struct {
 
 // marks are the verdicts on the outputs for one question.
 type marks struct {
-	group                      int
+	key                        []any
 	outputs, correct, unparsed int64
 }
 
@@ -73,7 +73,7 @@ func (d *Dataset) Score(outputs io.Reader, name string, boxedOnly bool) (*Result
 			return fmt.Errorf("its question in %s is damaged: %w", d.path, err)
 		}
 		if marksOf[uid] == nil {
-			marksOf[uid] = &marks{group: q.group}
+			marksOf[uid] = &marks{key: q.key}
 			answered = append(answered, marksOf[uid])
 		}
 		m := marksOf[uid]
@@ -104,21 +104,19 @@ func (d *Dataset) groups(answered []*marks) []Group {
 	if len(d.by) == 0 {
 		return groups
 	}
-	members := make([][]*marks, len(d.keys))
-	for _, m := range answered {
-		members[m.group] = append(members[m.group], m)
-	}
-	for i, values := range d.keys {
-		if members[i] == nil {
-			continue
+	byKey := func(a, b *marks) int { return slices.CompareFunc(a.key, b.key, compareValues) }
+	for rest := slices.SortedStableFunc(slices.Values(answered), byKey); len(rest) > 0; {
+		first, size := rest[0], 1
+		for size < len(rest) && byKey(first, rest[size]) == 0 {
+			size++
 		}
 		key := map[string]any{}
-		for field, name := range d.by {
-			key[name] = values[field]
+		for i, name := range d.by {
+			key[name] = first.key[i]
 		}
-		groups = append(groups, Group{key, figuresOf(members[i]), values})
+		groups = append(groups, Group{key, figuresOf(rest[:size]), first.key})
+		rest = rest[size:]
 	}
-	slices.SortFunc(groups, func(a, b Group) int { return slices.CompareFunc(a.values, b.values, compareValues) })
 	return groups
 }
 

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,42 +38,29 @@ func (t *table) has(name string) bool {
 	return found
 }
 
-func (t *table) fields(ctx context.Context, names ...string) (columns [][]any, err error) {
+// fields returns for each name a value a row: nil, an int64, a *big.Int, a float64 or a string.
+func (t *table) fields(ctx context.Context, names ...string) (columns map[string][]any, err error) {
+	columns = map[string][]any{}
 	for _, name := range names {
-		values, err := t.field(ctx, name)
-		if err != nil {
+		switch {
+		case t.has(name):
+			columns[name], err = t.column(name)
+		case slices.Contains(derivable, name):
+			columns[name], err = t.derive(ctx, name)
+		default:
+			err = &solver.InputError{Place: "--by", Cause: t.whyMissing(name)}
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		columns = append(columns, values)
 	}
-	return columns, nil
-}
-
-// field returns a value for each row: nil, an int64, a *big.Int, a float64 or a string.
-func (t *table) field(ctx context.Context, name string) ([]any, error) {
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case name == "answer" && t.has(name):
-		return t.counts(name)
-	case t.has(name):
-		return t.column(name)
-	case slices.Contains(derivable, name):
-		return t.derive(ctx, name)
-	}
-	return nil, &solver.InputError{Place: "--by", Cause: t.whyMissing(name)}
-}
-
-// counts reads a column of digits as numbers, which sort and print as such.
-func (t *table) counts(name string) ([]any, error) {
-	values, err := t.column(name)
-	for i, value := range values {
-		digits, _ := value.(string)
+	for row, answer := range columns["answer"] { // its digits should sort and print as a number
+		digits, _ := answer.(string)
 		if count, isCount := new(big.Int).SetString(digits, 10); isCount {
-			values[i] = count
+			columns["answer"][row] = count
 		}
 	}
-	return values, err
+	return columns, nil
 }
 
 func (t *table) column(name string) (values []any, err error) {

@@ -9,11 +9,12 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
+	"slices"
 	"syscall"
 
 	"github.com/boardmill/boardmill/cmd/internal/scaling"
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/spf13/cobra"
 )
@@ -33,7 +34,7 @@ the speed-up and where the time went. The runs go to the temporary folder, and a
   boardmill bench princess -n 2e6 --benchstat > old.txt`,
 		Args:      puzzleFirst(arguments()),
 		ValidArgs: puzzleNames,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := output.check(a); err != nil {
 				return err
 			}
@@ -42,9 +43,11 @@ the speed-up and where the time went. The runs go to the temporary folder, and a
 			if output.benchstat {
 				config.Repeats = cmp.Or(config.Repeats, scaling.DefaultRepeats)
 			}
-			if config.Command, err = pointCommandLine(profile); err != nil {
+			self, err := os.Executable()
+			if err != nil {
 				return err
 			}
+			config.Command, config.LargestFlag = []string{self, "bench-point"}, "--cpuprofile="+profile
 			report, measureErr := scaling.Measure(cmd.Context(), config)
 			if report == nil {
 				return measureErr
@@ -61,8 +64,10 @@ the speed-up and where the time went. The runs go to the temporary folder, and a
 	flags := cmd.Flags()
 	flags.Lookup("boards").Usage = "boards per setting, such as 5000 or 1e6 (default: sized by trial)"
 	flags.Lookup("timeout").Usage = "time for each board, such as 30s; 0 for no limit (default 1s, or 1m with -n)"
-	flags.Var(newValue(&config.CPUs, "LIST", parseCPUs), "cpus", "counts of CPUs, such as 1,2,4 (default: powers of two, and all available)")
-	flags.Var(newValue(&config.Repeats, "N", parseRepeats), "repeats", "timed passes at each count (default 6, or as few as 3 if they are long)")
+	flags.Var(newValue(&config.CPUs, "LIST", parseCPUs), "cpus",
+		"counts of CPUs, such as 1,2,4 or 4..32:4 (default: powers of two, and all available)")
+	flags.Var(newValue(&config.Repeats, "N", parseRepeats), "repeats",
+		"timed passes at each count (default 6, or as few as 3 if they are long)")
 	flags.BoolVar(&output.asJSON, "json", false, "print JSON")
 	flags.BoolVar(&output.benchstat, "benchstat", false, "print Go benchmark lines, for benchstat")
 	flags.BoolVar(&output.asCSV, "csv", false, "print CSV, with a row for each count of CPUs")
@@ -134,24 +139,16 @@ func (a *app) benchPointCommand() *cobra.Command {
 	return cmd
 }
 
-func pointCommandLine(profile string) (func(largest bool) []string, error) {
-	program, err := os.Executable()
-	return func(largest bool) []string {
-		if largest {
-			return []string{program, "bench-point", "--cpuprofile=" + profile}
-		}
-		return []string{program, "bench-point"}
-	}, err
-}
-
+// parseCPUs borrows the parser of a setting that is a whole number, so that its lists and ranges are the same.
 func parseCPUs(text string) (counts []int, err error) {
-	const most = 4096 // the pipeline's limit on workers
-	for word := range strings.SplitSeq(text, ",") {
-		count, err := parsePositive(strings.TrimSpace(word))
-		if err != nil || count > most {
-			return nil, fmt.Errorf("a list such as 1,2,4, of counts from 1 to %d", most)
-		}
-		counts = append(counts, count)
+	const most = 4096      // the pipeline's limit on workers
+	const mostCounts = 256 // each is a process, and all live at once
+	settings, _, err := gen.Sweep(solver.Princess, gen.Flags{GroupSize: text})
+	for _, setting := range settings {
+		counts = append(counts, setting.GroupSize)
+	}
+	if err != nil || text == "" || len(counts) > mostCounts || slices.Max(counts) > most {
+		return nil, fmt.Errorf("a list or range such as 1,2,4 or 4..32:4, of up to %d counts from 1 to %d", mostCounts, most)
 	}
 	return counts, nil
 }

@@ -89,8 +89,10 @@ func (r *Report) emptyPlot() *plot.Plot {
 		p.Title.Text += "\nThe CPUs were partly idle, or busy with other work"
 	}
 	p.X.Label.Text, p.Y.Label.Text = "CPUs", "Speed-up over "+cpusText(r.Points[0].CPUs)
-	p.X.Padding, p.Y.Padding, p.Y.Label.Padding = 0, 0, 4
-	p.Legend.Top, p.Legend.Left, p.Legend.XOffs = true, true, 10
+	p.X.Padding, p.Y.Padding = 0, 0
+	p.Y.Label.Padding = 4
+	p.Legend.Top, p.Legend.Left = true, true
+	p.Legend.XOffs = 10
 	for _, typeface := range []*font.Font{
 		&p.Title.TextStyle.Font, &p.Legend.TextStyle.Font, &p.X.Label.TextStyle.Font, &p.Y.Label.TextStyle.Font,
 		&p.X.Tick.Label.Font, &p.Y.Tick.Label.Font,

@@ -29,9 +29,7 @@ func (r *Report) WriteText(w io.Writer, width int) error {
 	} else {
 		text.WriteString("Only GOMAXPROCS holds a point to its CPUs here: system calls may use others.\n\n")
 	}
-	if err := r.writeTable(&text); err != nil {
-		return err
-	}
+	r.writeTable(&text)
 	r.writeChart(&text, cmp.Or(width, 80))
 	r.writeStages(&text)
 	r.writeFit(&text)
@@ -55,15 +53,14 @@ func (r *Report) unsolvedText() string {
 	return ""
 }
 
-func (r *Report) writeTable(text *bytes.Buffer) error {
+func (r *Report) writeTable(text *bytes.Buffer) {
 	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', tabwriter.AlignRight)
-	rows := "CPUs\tboards/s\t95% interval\tspeed-up\tefficiency\tCPU time\t\n"
+	_, _ = fmt.Fprint(table, "CPUs\tboards/s\t95% interval\tspeed-up\tefficiency\tCPU time\t\n")
 	for _, p := range r.Points {
-		rows += fmt.Sprintf("%d\t%s\t%s..%s\t%.2f\t%.2f\t%.2fs\t\n", p.CPUs, rateText(p.BoardsPerSecond),
+		_, _ = fmt.Fprintf(table, "%d\t%s\t%s..%s\t%.2f\t%.2f\t%.2fs\t\n", p.CPUs, rateText(p.BoardsPerSecond),
 			rateText(p.Interval.Low), rateText(p.Interval.High), p.Speedup, p.Efficiency, p.CPUSeconds)
 	}
-	_, err := io.WriteString(table, rows)
-	return cmp.Or(err, table.Flush())
+	_ = table.Flush() // into memory
 }
 
 // writeChart draws each speed-up as a bar, and dots from there to the ideal.
@@ -80,7 +77,8 @@ func (r *Report) writeChart(text *bytes.Buffer, width int) {
 	fmt.Fprintf(text, "\nSpeed-up over %s (· ideal)\n", cpusText(r.Points[0].CPUs))
 	for _, p := range r.Points {
 		bar := max(1, columns(p.Speedup))
-		fmt.Fprintf(text, "%6d  %s%s\n", p.CPUs, strings.Repeat("█", bar), strings.Repeat("·", max(0, columns(r.idealSpeedup(p))-bar)))
+		dots := max(0, columns(r.idealSpeedup(p))-bar)
+		fmt.Fprintf(text, "%6d  %s%s\n", p.CPUs, strings.Repeat("█", bar), strings.Repeat("·", dots))
 	}
 }
 

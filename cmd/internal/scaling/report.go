@@ -64,7 +64,8 @@ func (e *experiment) report(n int64, passes [][]pass, stages pipeline.Stages) *R
 		Write: stages.Write.Seconds(), Serial: stages.Serial.Seconds(), SerialShare: stages.Serial.Seconds() / work.Seconds(),
 	}
 	// CPUs that are missing, or that share a core, would pass for serial work.
-	fair := slices.DeleteFunc(slices.Clone(r.Points), func(p Point) bool { return p.CPUs > r.Machine.CPUs || r.Machine.sharesCores(p.CPUs) })
+	unfair := func(p Point) bool { return p.CPUs > r.Machine.CPUs || r.Machine.sharesCores(p.CPUs) }
+	fair := slices.DeleteFunc(slices.Clone(r.Points), unfair)
 	switch {
 	case len(fair) < 2:
 		r.NoFit = "it needs two counts that have a core for each CPU"

@@ -31,7 +31,10 @@ func newRig(ctx context.Context, config Config, counts []int) (*rig, error) {
 	}
 	r := &rig{boards: config.Run, dir: dir, note: config.Note, points: map[int]*process{}, answers: map[int64]*answers{}}
 	for i, cpus := range counts {
-		point, err := startProcess(ctx, config.Command(i == len(counts)-1), cpus)
+		if i == len(counts)-1 {
+			config.Command = append(config.Command, config.LargestFlag)
+		}
+		point, err := startProcess(ctx, config.Command, cpus)
 		if err != nil {
 			return nil, errors.Join(err, r.close())
 		}

@@ -37,9 +37,10 @@ type Config struct {
 	Run     pipeline.Config
 	CPUs    []int // nil for the powers of two up to all that are available, and that number
 	Repeats int   // 0 for DefaultRepeats, or fewer if passes are long
-	// Command returns the command line of a process that calls Serve. largest marks the point with the most CPUs.
-	Command func(largest bool) []string
-	Note    func(string)
+	// Command starts a process that calls Serve. That of the point with the most CPUs also gets LargestFlag.
+	Command     []string
+	LargestFlag string
+	Note        func(string)
 }
 
 // pass is one run of the boards at one point.
@@ -87,7 +88,8 @@ func Measure(ctx context.Context, config Config) (*Report, error) {
 	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	report.Puzzle, report.Seed, report.TimeoutSeconds = config.Run.Puzzle, config.Run.Seed, rig.timeout.Seconds()
+	report.Puzzle, report.Seed = config.Run.Puzzle, config.Run.Seed
+	report.TimeoutSeconds = rig.timeout.Seconds()
 	for _, setting := range settings {
 		report.Settings = append(report.Settings, setting.String())
 	}

@@ -4,6 +4,9 @@ import "bytes"
 
 // This file is the part of the grammar outside boards: where one starts, and what may be skipped.
 
+// endMark is the line with which a program shows that a board is whole, to get its answer at once. It is no stray text.
+const endMark = "---"
+
 // skipText moves to the line where a board starts, or to the end.
 func (r *Reader) skipText() error {
 	r.above.kind, r.traces, r.header = blank, r.traces[:0], headed{}
@@ -79,7 +82,7 @@ func (r *Reader) skipLine() error {
 	case l.kind == number:
 		r.count.label = l.values[0]
 	}
-	if l.start != r.count.start {
+	if l.start != r.count.start && string(bytes.TrimSpace(l.text)) != endMark {
 		r.lines.skipped.add(l.start.line)
 	}
 	if r.passageEnds() {

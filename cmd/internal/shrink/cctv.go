@@ -21,10 +21,7 @@ const (
 
 func cctvMethod() method {
 	return method{
-		weight:    officeWeight,
-		size:      func(board solver.Grid) int { return len(board.Cells) },
-		plainSize: plainArea,
-		plainest:  func(board solver.Grid) bool { return len(board.Cells) <= tinyArea },
+		weight: officeWeight,
 		steps: []func(solver.Grid) boards{
 			droppingRows,
 			droppingColumns,
@@ -36,12 +33,8 @@ func cctvMethod() method {
 			replacing("45", '3'),
 			onlyBlindSpots,
 		},
-		leap: func(board solver.Grid, random *rand.Rand) solver.Grid {
-			if random.IntN(2) == 0 {
-				return squeezed(board, random)
-			}
-			return rearranged(board, random)
-		},
+		leap:  rearranged,
+		leaps: officeLeaps,
 	}
 }
 
@@ -72,32 +65,15 @@ func onlyBlindSpots(board solver.Grid) boards {
 	}
 }
 
-// squeezed drops a row or a column, and makes up for it with a change or two: a camera that was in it moves elsewhere,
-// two cells change places, or a wall comes in.
-func squeezed(board solver.Grid, random *rand.Rand) solver.Grid {
-	var rows, columns span
-	switch line := random.IntN(board.Height + board.Width); {
-	case line < board.Height && board.Height > 1:
-		rows = span{line, line + 1}
-	case line >= board.Height && board.Width > 1:
-		columns = span{line - board.Height, line - board.Height + 1}
+// officeLeaps tries hardest for a board that is not yet plain enough to check by eye.
+func officeLeaps(board solver.Grid) int {
+	switch area := len(board.Cells); {
+	case area <= tinyArea:
+		return 0
+	case area <= plainArea:
+		return fewLeaps
 	}
-	rest := without(board, rows, columns)
-	free := placesOf(rest, string(empty))
-	for _, place := range placesOf(board, cameras) {
-		dropped := rows.holds(place/board.Width) || columns.holds(place%board.Width)
-		if dropped && len(free) > 0 {
-			rest.Cells[free[random.IntN(len(free))]] = board.Cells[place]
-		}
-	}
-	for range random.IntN(3) {
-		a, b := random.IntN(len(rest.Cells)), random.IntN(len(rest.Cells))
-		rest.Cells[a], rest.Cells[b] = rest.Cells[b], rest.Cells[a]
-	}
-	if random.IntN(4) == 0 {
-		rest.Cells[random.IntN(len(rest.Cells))] = wall
-	}
-	return rest
+	return 10 * fewLeaps
 }
 
 // rearranged puts the same cameras, in the same reading order, on a smaller board of any shape.

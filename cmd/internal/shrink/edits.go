@@ -14,7 +14,7 @@ type span struct{ first, end int }
 func (s span) size() int        { return s.end - s.first }
 func (s span) holds(i int) bool { return s.first <= i && i < s.end }
 
-// spans cuts the numbers below count into pieces of the given size, then of half that, and so on down to 1.
+// spans cuts the numbers below count into spans of the given size, then of half that, and so on down to 1.
 func spans(count, size int) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for size := size; size > 0; size /= 2 {
@@ -73,10 +73,10 @@ func replacing(characters string, by byte) func(solver.Grid) boards {
 	}
 }
 
-func each(pieces iter.Seq[span], edit func(span) solver.Grid) boards {
+func each(spans iter.Seq[span], edit func(span) solver.Grid) boards {
 	return func(yield func(solver.Grid) bool) {
-		for piece := range pieces {
-			if !yield(edit(piece)) {
+		for s := range spans {
+			if !yield(edit(s)) {
 				return
 			}
 		}

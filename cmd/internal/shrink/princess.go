@@ -14,12 +14,15 @@ func princessMethod() method {
 	var c counter
 	return method{
 		// Among boards with as many S, the one with the fewest groups is the easiest to draw.
-		weight:    func(board solver.Grid) []int { return []int{len(board.Cells), sCells(board), c.groups(board)} },
-		size:      sCells,
-		plainSize: suite.JudgeRule.GroupSize,
-		plainest:  func(board solver.Grid) bool { return sCells(board) <= suite.JudgeRule.MinS && c.groups(board) <= 1 },
-		steps:     []func(solver.Grid) boards{droppingLines, replacing("S", 'Y'), c.sameAnswer},
-		leap:      reseated,
+		weight: func(board solver.Grid) []int { return []int{len(board.Cells), sCells(board), c.groups(board)} },
+		steps:  []func(solver.Grid) boards{droppingLines, replacing("S", 'Y'), c.sameAnswer},
+		leap:   reseated,
+		leaps: func(board solver.Grid) int {
+			if sCells(board) <= suite.JudgeRule.MinS && c.groups(board) <= 1 {
+				return 0
+			}
+			return fewLeaps
+		},
 	}
 }
 
@@ -40,7 +43,8 @@ func (c *counter) groups(board solver.Grid) int {
 func (c *counter) sameAnswer(board solver.Grid) boards {
 	const tries = 5000
 	return func(yield func(solver.Grid) bool) {
-		random, groups, places := rand.New(rand.NewPCG(0, 0)), c.groups(board), placesOf(board, "S")
+		random := rand.New(rand.NewPCG(0, 0))
+		groups, places := c.groups(board), placesOf(board, "S")
 		blank := with(board, 'Y', places...)
 		for count := suite.JudgeRule.MinS; count < len(places) && groups > 0; count++ {
 			for range tries {
@@ -86,9 +90,6 @@ func droppingLines(board solver.Grid) boards {
 func reseated(board solver.Grid, random *rand.Rand) solver.Grid {
 	board.Cells = slices.Clone(board.Cells)
 	places := placesOf(board, "S")
-	if len(places) == 0 {
-		return board
-	}
 	anyS := func() int { return places[random.IntN(len(places))] }
 	for range 1 + random.IntN(2) {
 		from, to := anyS(), random.IntN(len(board.Cells))

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/cctv"
 )
 
 // The limits of BOJ 15683. It sets no least number of cameras.
@@ -14,10 +15,22 @@ const (
 )
 
 const (
+	empty       = '0'
+	wall        = '6'
 	cameraTypes = "12345"
 	smallArea   = 16
 	maxArea     = maxSide * maxSide
 )
+
+// turns gives, for each type of camera, the directions that it sees in each of its facings.
+// A direction is 0 to 3: up, right, down, left.
+var turns = map[byte][][]int{
+	'1': {{0}, {1}, {2}, {3}},
+	'2': {{0, 2}, {1, 3}},
+	'3': {{0, 1}, {1, 2}, {2, 3}, {3, 0}},
+	'4': {{3, 0, 1}, {0, 1, 2}, {1, 2, 3}, {2, 3, 0}},
+	'5': {{0, 1, 2, 3}},
+}
 
 var cctvDesign = design{
 	allows: func(board solver.Grid) bool {
@@ -25,40 +38,30 @@ var cctvDesign = design{
 		return max(board.Height, board.Width) <= maxSide && cameras <= maxCameras
 	},
 	suite: func(random *rand.Rand) []boards {
-		r := cctvRules{random, coverage{}}
+		r := cctvRules{random, new(cctv.Solver)}
 		return []boards{
 			edgeOffices(),
 			eachFacingAlone(),
-			series(len(shortcuts), r.trap),
-			series(len(cameraTypes)*len(cameraTypes), r.pairInLine),
+			greedyTraps(),
+			pairsInLine(),
 			corridors(),
 			longestRays(),
 			pruningTraps(),
 			series(4, inNiches),
 			series(60, r.smallOffice),
-			series(3*len(shortcuts), r.trap),
 			series(3*len(cameraTypes), r.oneType),
 			series(maxArea, r.ofShape),
 			series(maxArea, r.withAnswer),
+			series(maxArea/4, onDiagonal),
 			series(100, r.largeOffice),
 			series(len(cameraTypes), slowest),
 			series(endless, r.mixed),
 		}
 	},
-	small: func(random *rand.Rand) boards {
-		r := cctvRules{random, coverage{}}
-		return series(endless, func(i int) solver.Grid {
-			const trapEvery = 8
-			if i%trapEvery == 0 {
-				return r.trap(i / trapEvery)
-			}
-			return r.smallOffice(i)
-		})
-	},
 	opposites: func() boards { return these(rows("10"), rows("0000", "0100", "0000", "0000")) },
 }
 
-// edgeOffices are the extreme shapes, counts and answers. The first cannot be shrunk, so a program that always hangs is run once.
+// edgeOffices are the extreme shapes, counts and answers. The first cannot be shrunk, so a program that always hangs costs little.
 func edgeOffices() boards {
 	return these(
 		rows("0"), rows("6"), rows("1"), rows("5"),
@@ -71,6 +74,20 @@ func edgeOffices() boards {
 		rows("00500", "00500", "55055", "00500", "00500"), // all of them see one cell
 		filled(maxSide, maxSide, empty), filled(maxSide, maxSide, wall),
 		with(filled(maxSide, maxSide, wall), empty, maxArea-1),
+	)
+}
+
+// greedyTraps beat the methods in cctv_shortcuts_test.go, however those break their ties.
+func greedyTraps() boards {
+	return these(
+		rows("00000", "01040"), rows("12000", "60000"), rows("00213", "00000"),
+		rows("430", "001", "600"), rows("000360", "040001"), rows("210001", "030000"),
+		rows("02", "02", "60", "20", "01"), rows("30", "00", "06", "10", "10"),
+		rows("001", "002", "130", "000"), rows("610", "003", "300", "300"),
+		rows("0300", "0030", "0061"), rows("021010", "003000"), rows("6000000", "0012003"),
+		rows("06", "20", "60", "01", "04", "00", "00"),
+		rows("0000000", "0040400", "0000000"), // this and the next are for greed in every order
+		rows("000", "000", "000", "040", "040", "000", "006", "000"),
 	)
 }
 
@@ -88,19 +105,33 @@ func eachFacingAlone() boards {
 	return these(list...)
 }
 
-// opened clears the cells beside a camera, and returns the board.
+// opened clears the cells beside a camera that is not on an edge, and returns the board.
 func opened(board solver.Grid, camera int, directions []int) solver.Grid {
+	steps := [4]int{-board.Width, 1, board.Width, -1}
 	for _, direction := range directions {
-		board.Cells[office{Grid: board}.next(camera, direction)] = empty
+		board.Cells[camera+steps[direction]] = empty
 	}
 	return board
+}
+
+// pairsInLine have one type look through another, at cells that the optimum needs. The other pairs can do without.
+func pairsInLine() boards {
+	return these(
+		rows("0", "1", "0", "1", "0"), rows("006", "021"), rows("01030"),
+		rows("00", "01", "62"), rows("022", "006"),
+		rows("023", "000"), rows("0", "3", "0", "3", "0"), rows("000", "040", "000", "630", "000"),
+		rows("04", "01", "00"), rows("04", "02", "00"), rows("60006", "04040", "00000"),
+		rows("000", "036", "000", "040", "600"),
+		rows("00", "10", "50"), rows("00", "20", "50"),
+	)
 }
 
 // corridors block two opposite sides, so that a camera with several rays cannot turn away from a blocked one.
 func corridors() boards {
 	var list []solver.Grid
 	for _, kind := range []string{"4", "5"} {
-		list = append(list, rows("666", "0"+kind+"0", "666"), rows("606", "6"+kind+"6", "606"), rows("0"+kind+"0"), rows("0", kind, "0"))
+		list = append(list, rows("666", "0"+kind+"0", "666"), rows("606", "6"+kind+"6", "606"))
+		list = append(list, rows("0"+kind+"0"), rows("0", kind, "0"))
 	}
 	return these(list...)
 }
@@ -143,6 +174,16 @@ func inNiches(direction int) solver.Grid {
 	for _, niche := range niches {
 		cell := niche.row*maxSide + niche.column
 		opened(with(board, '1', cell), cell, []int{direction})
+	}
+	return board
+}
+
+// onDiagonal has four cameras that are all needed. The boards together put one on every cell.
+func onDiagonal(i int) solver.Grid {
+	board := filled(maxSide, maxSide, empty)
+	for step := range 4 {
+		row, column := i%2*4+step, (i/2+step)%maxSide
+		board.Cells[row*maxSide+column] = '5'
 	}
 	return board
 }

@@ -1,16 +1,31 @@
 package suite
 
 import (
+	"context"
+	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/cctv"
+	"github.com/boardmill/boardmill/solver/cctv/label"
 )
 
 // cctvRules are the rules that draw at random. Each makes the i-th board of its series.
 type cctvRules struct {
-	random  *rand.Rand
-	covered coverage
+	random *rand.Rand
+	solver *cctv.Solver
+}
+
+// mostTelling draws some boards, and keeps the one with the fewest best solutions. A tie would hide a slip.
+func mostTelling(draws int, draw func() solver.Grid) (best solver.Grid) {
+	fewest := int64(math.MaxInt64)
+	for range draws {
+		board := draw()
+		if ways, _ := label.OptimalCount(board); ways < fewest { // a judge's board is always counted
+			best, fewest = board, ways
+		}
+	}
+	return best
 }
 
 func (r cctvRules) shape(leastArea, mostArea int) (height, width int) {
@@ -34,56 +49,17 @@ func (r cctvRules) scatter(height, width, cameras int, types string, mostWallPer
 	return board
 }
 
-// pairInLine has one type look through another, at cells that the optimum needs. Some pairs have no such board, and get any.
-func (r cctvRules) pairInLine(i int) (board solver.Grid) {
-	const tries = 400
-	looker, passed := cameraTypes[i/len(cameraTypes)], cameraTypes[i%len(cameraTypes)]
-	for range tries {
-		height, width := r.shape(6, smallArea)
-		places := r.random.Perm(height * width)
-		board = with(r.scatter(height, width, 0, "", 20), looker, places[0])
-		blockedLooker := newOffice(with(board, wall, places[1])).cameras[0]
-		o := newOffice(with(board, passed, places[1]))
-		most := o.weigh().most
-		lookerIndex := slices.IndexFunc(o.cameras, func(c camera) bool { return c.cell == blockedLooker.cell })
-		o.cameras[lookerIndex] = blockedLooker
-		if o.weigh().most < most {
-			break
-		}
-	}
-	return board
-}
-
-// trap finds a small board on which a shortcut misses the optimum. It gives up, with any board, if there seems to be none.
-func (r cctvRules) trap(i int) (board solver.Grid) {
-	const tries = 4000
-	for try := range tries {
-		if try < tries/4 {
-			height, width := r.shape(9, smallArea)
-			board = r.scatter(height, width, between(r.random, 2, 4), "1112334", 20)
-		} else { // the best shortcuts fail mostly where wide cameras have room
-			height, width := r.shape(20, 25)
-			board = r.scatter(height, width, 2, "4", 5)
-		}
-		o := newOffice(board)
-		if shortcuts[i%len(shortcuts)](o.cameras) < o.weigh().most {
-			break
-		}
-	}
-	return board
-}
-
 func (r cctvRules) smallOffice(int) solver.Grid {
 	height, width := r.shape(8, smallArea)
 	cameras := between(r.random, 2, height*width*2/5)
-	return r.covered.best(draws, func() solver.Grid { return r.scatter(height, width, cameras, cameraTypes, 30) })
+	return mostTelling(draws, func() solver.Grid { return r.scatter(height, width, cameras, cameraTypes, 30) })
 }
 
 // oneType has 3, 5 or the most cameras, all alike.
 func (r cctvRules) oneType(i int) solver.Grid {
 	kind := string(cameraTypes[i%len(cameraTypes)])
 	cameras := []int{3, 5, maxCameras}[i/len(cameraTypes)]
-	return r.covered.best(draws/4, func() solver.Grid {
+	return mostTelling(draws/4, func() solver.Grid {
 		height, width := r.shape(5*cameras, 7*cameras)
 		return r.scatter(height, width, cameras, kind, 40)
 	})
@@ -93,7 +69,7 @@ func (r cctvRules) oneType(i int) solver.Grid {
 func (r cctvRules) ofShape(i int) solver.Grid {
 	height, width := 1+i/maxSide, 1+i%maxSide
 	cameras := between(r.random, 1, min(5, 1+height*width/4))
-	return r.covered.best(draws, func() solver.Grid { return r.scatter(height, width, cameras, cameraTypes, 25) })
+	return mostTelling(draws, func() solver.Grid { return r.scatter(height, width, cameras, cameraTypes, 25) })
 }
 
 // withAnswer has i blind spots, for the program that mistakes one answer for "not set", or prints a debug line at it.
@@ -101,7 +77,7 @@ func (r cctvRules) withAnswer(i int) solver.Grid {
 	for {
 		height, width := r.shape(max(i, 1), 2*i+6)
 		board := r.scatter(height, width, r.random.IntN(4), cameraTypes, 20)
-		if newOffice(board).fewestBlind() == i {
+		if result, _ := r.solver.Solve(context.Background(), board); result.UpperBound == i {
 			return board
 		}
 	}
@@ -110,7 +86,7 @@ func (r cctvRules) withAnswer(i int) solver.Grid {
 // largeOffice has many cameras only now and then, since each one makes a brute force four times slower.
 func (r cctvRules) largeOffice(i int) solver.Grid {
 	cameras := []int{4, 8, 5, 6, 3, 7}[i%6]
-	return r.covered.best(draws, func() solver.Grid {
+	return mostTelling(draws, func() solver.Grid {
 		height, width := r.shape(5*cameras, maxArea)
 		return r.scatter(height, width, cameras, cameraTypes, 30)
 	})

@@ -20,7 +20,7 @@ var JudgeRule = princess.Rule{GroupSize: 7, MinS: 4}
 var princessDesign = design{
 	allows: func(board solver.Grid) bool { return board.Height == classSide && board.Width == classSide },
 	suite: func(random *rand.Rand) []boards {
-		r := newPrincessRules(random)
+		r := princessRules{random, new(princess.Solver), map[int]bool{}}
 		return []boards{
 			edgeClasses(),
 			series(seats, r.loneGroup),
@@ -34,18 +34,6 @@ var princessDesign = design{
 			series(endless, r.mixed),
 		}
 	},
-	small: func(random *rand.Rand) boards {
-		r := newPrincessRules(random)
-		return series(endless, func(i int) solver.Grid {
-			switch i % 4 {
-			case 0:
-				return r.nearMiss(i / 4)
-			case 1:
-				return r.scatter(between(random, JudgeRule.MinS, JudgeRule.GroupSize))
-			}
-			return r.loneGroup(random.IntN(seats))
-		})
-	},
 	opposites: func() boards { return these(classWith(), classWith(6, 7, 8, 11, 12, 13)) },
 }
 
@@ -54,7 +42,7 @@ func classWith(places ...int) solver.Grid {
 	return with(filled(classSide, classSide, 'Y'), 'S', places...)
 }
 
-// edgeClasses are the extreme counts and answers. The first cannot be shrunk, so a program that always hangs is run once.
+// edgeClasses are the extreme counts and answers. The first cannot be shrunk, so a program that always hangs costs little.
 func edgeClasses() boards {
 	return these(
 		classWith(),
@@ -111,10 +99,6 @@ type princessRules struct {
 	random   *rand.Rand
 	solver   *princess.Solver
 	answered map[int]bool // by the mixed boards
-}
-
-func newPrincessRules(random *rand.Rand) princessRules {
-	return princessRules{random, new(princess.Solver), map[int]bool{}}
 }
 
 func (r princessRules) groups(board solver.Grid) int {

@@ -1,6 +1,6 @@
 // Package suite designs boards that break wrong programs. All are within the judges' limits.
 //
-// The boards come from rules and a seed, and none is stored. Programs are slow, so the boards that are
+// Most of the boards come from rules and a seed. Programs are slow, so the boards that are
 // cheap to solve and tell the most come first.
 package suite
 
@@ -27,34 +27,14 @@ type boards = iter.Seq[solver.Grid]
 type design struct {
 	allows    func(solver.Grid) bool    // whether the judge does
 	suite     func(*rand.Rand) []boards // the last is endless
-	small     func(*rand.Rand) boards
 	opposites func() boards
 }
 
 var designs = map[solver.Puzzle]design{solver.CCTV: cctvDesign, solver.Princess: princessDesign}
 
-// Boards returns the puzzle's suite, which has no end. The puzzle must pass Check.
+// Boards returns the puzzle's suite, which has no end, and leaves out repeats. The puzzle must pass Check.
 func Boards(puzzle solver.Puzzle, seed uint64) iter.Seq[solver.Grid] {
-	return func(yield func(solver.Grid) bool) {
-		distinct(chain(designs[puzzle].suite(newRandom(seed))...))(yield)
-	}
-}
-
-// Small returns telling boards that are small enough to check by eye, without end. They may repeat.
-func Small(puzzle solver.Puzzle, seed uint64) iter.Seq[solver.Grid] {
-	return func(yield func(solver.Grid) bool) { designs[puzzle].small(newRandom(seed))(yield) }
-}
-
-// Opposites returns two cheap boards that even a badly wrong program answers differently, if it reads them.
-func Opposites(puzzle solver.Puzzle) iter.Seq[solver.Grid] { return designs[puzzle].opposites() }
-
-// JudgeAllows reports whether a board is within the limits of the judge's statement.
-func JudgeAllows(puzzle solver.Puzzle, board solver.Grid) bool { return designs[puzzle].allows(board) }
-
-func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
-
-// distinct leaves out repeats. It remembers only the first boards, which keeps memory flat.
-func distinct(all boards) boards {
+	// Only the first boards are remembered, which keeps memory flat.
 	const remembered = 1 << 16
 	type key struct {
 		width int
@@ -62,32 +42,25 @@ func distinct(all boards) boards {
 	}
 	return func(yield func(solver.Grid) bool) {
 		seen := map[key]bool{}
-		for board := range all {
-			k := key{board.Width, string(board.Cells)}
-			if seen[k] {
-				continue
-			}
-			if len(seen) < remembered {
-				seen[k] = true
-			}
-			if !yield(board) {
-				return
-			}
-		}
-	}
-}
-
-func chain(rules ...boards) boards {
-	return func(yield func(solver.Grid) bool) {
-		for _, rule := range rules {
+		for _, rule := range designs[puzzle].suite(rand.New(rand.NewPCG(seed, 0))) {
 			for board := range rule {
-				if !yield(board) {
+				k := key{board.Width, string(board.Cells)}
+				if !seen[k] && !yield(board) {
 					return
+				}
+				if len(seen) < remembered {
+					seen[k] = true
 				}
 			}
 		}
 	}
 }
+
+// Opposites returns two cheap boards that even a badly wrong program answers differently, if it reads them.
+func Opposites(puzzle solver.Puzzle) iter.Seq[solver.Grid] { return designs[puzzle].opposites() }
+
+// JudgeAllows reports whether a board is within the limits of the judge's statement.
+func JudgeAllows(puzzle solver.Puzzle, board solver.Grid) bool { return designs[puzzle].allows(board) }
 
 // endless is a count for series.
 const endless = -1

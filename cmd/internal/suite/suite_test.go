@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/boardmill/boardmill/cmd/internal/plain"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/cctv"
+	"github.com/boardmill/boardmill/solver/cctv/label"
 )
 
 func first(count int, all boards) (list []solver.Grid) {
@@ -24,18 +26,16 @@ func first(count int, all boards) (list []solver.Grid) {
 func TestBoardsAreDistinctAndWithinTheJudgesLimits(t *testing.T) {
 	for _, puzzle := range solver.Puzzles() {
 		list, seen := first(4*DefaultCount, Boards(puzzle, 7)), map[string]bool{}
-		for _, board := range append(first(100, Small(puzzle, 7)), list...) {
+		for _, board := range list {
 			if err := board.Check(puzzle); err != nil || !JudgeAllows(puzzle, board) {
 				t.Fatalf("%s: %v is not a judge's board: %v", puzzle, board, err)
 			}
-		}
-		for _, board := range list {
 			seen[fmt.Sprint(board)] = true
 		}
 		if len(seen) != len(list) {
 			t.Errorf("%s: %d of %d boards are distinct", puzzle, len(seen), len(list))
 		}
-		const some = 100
+		const some = 150
 		if !reflect.DeepEqual(first(some, Boards(puzzle, 7)), list[:some]) || reflect.DeepEqual(first(some, Boards(puzzle, 8)), list[:some]) {
 			t.Errorf("%s: the boards should depend on the seed, and on nothing else", puzzle)
 		}
@@ -62,11 +62,8 @@ func TestCCTVHasEveryShapeAndAnswerAndBeatsEveryShortcut(t *testing.T) {
 		}
 		shapes[[2]int{board.Height, board.Width}], answers[result.UpperBound] = true, true
 		o := newOffice(board)
-		if o.fewestBlind() != result.UpperBound {
-			t.Errorf("%v: the suite counts %d blind spots, and the solver %d", board, o.fewestBlind(), result.UpperBound)
-		}
 		for s, shortcut := range shortcuts {
-			if early := i < 60; early && shortcut(o.cameras) < o.weigh().most {
+			if early := i < 60; early && shortcut(o.cameras) < o.mostSeen() {
 				beaten[s] = true
 			}
 		}
@@ -77,12 +74,25 @@ func TestCCTVHasEveryShapeAndAnswerAndBeatsEveryShortcut(t *testing.T) {
 }
 
 func TestNichesForceEveryCamera(t *testing.T) {
-	for i := range 4 {
-		w := newOffice(inNiches(i)).weigh()
-		for index := range maxCameras {
-			if !w.forced(index) || w.facings[index] != i {
-				t.Errorf("board %d leaves camera %d a choice", i, index)
-			}
+	for direction := range 4 {
+		board := inNiches(direction)
+		if ways, err := label.OptimalCount(board); ways != 1 || len(newOffice(board).cameras) != maxCameras {
+			t.Errorf("%v has %d best solutions: %v", board, ways, err)
+		}
+	}
+}
+
+func TestEachPairInLineNeedsItsRay(t *testing.T) {
+	for board := range pairsInLine() {
+		right, needed := newOffice(board), false
+		for i, other := range []int{1, 0} {
+			walled := solver.Grid{Height: board.Height, Width: board.Width, Cells: slices.Clone(board.Cells)}
+			blocked := newOffice(board)
+			blocked.cameras[i] = newOffice(with(walled, wall, right.cameras[other].cell)).cameras[0]
+			needed = needed || blocked.mostSeen() < right.mostSeen()
+		}
+		if !needed {
+			t.Errorf("%v has the same answer if cameras block rays", board)
 		}
 	}
 }

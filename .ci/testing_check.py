@@ -1,5 +1,6 @@
 """Check `test` on real C++ and Python programs, and the way from the suite to a judge's tests. Usage: testing_check.py BOARDMILL"""
 
+import contextlib
 import json
 import signal
 import subprocess
@@ -88,9 +89,20 @@ def check_the_manuals_example(root: Path) -> None:
     expect(verdict in manual, f"docs/testing.md does not show\n{verdict}")
 
 
-def check_input_txt() -> None:
-    failure = failure_of("cctv", "--", sys.executable, "-c", "open('no-input.txt')")
-    expect(failure["ignores_stdin"] and "FileNotFoundError" in failure["stderr"], f"opening a file gave {failure}")
+def check_the_hints_command(root: Path) -> None:
+    """A right program that reads a fixed file passes under the command that the hint gives."""
+    opens = CCTV_CPP.replace("    struct stat input;", '    freopen("sample_input.txt", "r", stdin);\n    struct stat input;')
+    subprocess.run(["g++", "-w", "-DFACINGS=4", "-xc++", "-", "-o", root / "opens"], input=opens, text=True, check=True)
+    relay = f"import subprocess; subprocess.run([{PROGRAM!r}, 'solve', 'cctv'], stdin=open('dev/stdin'))"
+    for command in [root / "opens"], [sys.executable, "-c", relay]:
+        with contextlib.chdir(root):
+            hint = boardmill("test", "cctv", "-n", 20, "--", *command, code=FAILED_A_BOARD)
+            [line] = [line for line in hint.splitlines() if "--workers 1" in line]
+            verdict = subprocess.run(["sh", "-c", line], stdout=subprocess.PIPE, text=True, check=False).stdout
+        expect("ok: passed 20" in verdict, f"{line} gave {verdict}")
+    for broken in ["-c", "open('input.txt'"], ["missing.py"], ["-c", "f = lambda: f(); f()"]:
+        failure = failure_of("cctv", "--", sys.executable, *broken)
+        expect("ignores_stdin" not in failure, f"{broken} gave {failure}")
 
 
 def check_ctrl_c_while_shrinking() -> None:
@@ -120,7 +132,7 @@ def check_judges_tests(root: Path, puzzle: str) -> None:
 with tempfile.TemporaryDirectory() as temporary:
     check_cpp(Path(temporary))
     check_the_manuals_example(Path(temporary))
-    check_input_txt()
+    check_the_hints_command(Path(temporary))
     check_ctrl_c_while_shrinking()
     for name in "cctv", "princess":
         check_judges_tests(Path(temporary), name)

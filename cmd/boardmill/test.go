@@ -51,7 +51,8 @@ The boards are a suite designed to break wrong programs, within the judge's limi
 settings or --from say otherwise. Each comes on stdin; an ARG {} becomes the path of a file
 that holds it. There is no shell, and no sandbox. A failed board gives the exit code 4.
 
-With --from and no COMMAND, check the .ans or .out file beside each .in file.`,
+With --from and no COMMAND, check the .ans or .out file beside each .in file,
+or the output1.txt beside each input1.txt.`,
 		Example: `  boardmill test princess -- ./solution
   boardmill test cctv -o found -- python3 solution.py
   boardmill test cctv --size 64 --cameras 5% -n 20 --all -- ./my-solver {}
@@ -74,7 +75,8 @@ With --from and no COMMAND, check the .ans or .out file beside each .in file.`,
 	addBoardFlags(cmd, &flags.Config)
 	set.Lookup("boards").Usage = "boards of the suite, or for each setting (default 500)"
 	set.Var(newValue(&flags.Workers, "N", parsePositive), "workers", "programs run at once (default: one for each CPU)")
-	set.Var(newValue(&flags.timeLimit, "D", parseTimeout), "time-limit", "the program's time for each board; 0 for no limit (default 10s)")
+	set.Var(newValue(&flags.timeLimit, "D", parseTimeout), "time-limit",
+		"the program's time for each board; 0 for no limit (default 10s)")
 	set.Var(newValue(&flags.Timeout, "D", parseTimeout), "timeout", "boardmill's own time for each board (default: the time limit)")
 	set.BoolVar(&flags.lastLine, "last-line", false, "judge only the last line of the output")
 	set.BoolVar(&flags.all, "all", false, "try every board, shrink none, and print the times beside boardmill's")
@@ -155,7 +157,7 @@ func (a *app) runTrial(ctx context.Context, flags testFlags) (*trial.Report, err
 		return nil, err
 	}
 	defer func() { _ = temp.RemoveAll(scratch) }() // what stays is the system's to clear
-	runner, err := program.New(flags.command, flags.timeLimit, flags.Workers, scratch)
+	runner, err := program.New(flags.command, flags.Workers, scratch)
 	if err != nil {
 		return nil, err
 	}
@@ -166,15 +168,32 @@ func (a *app) runTrial(ctx context.Context, flags testFlags) (*trial.Report, err
 	}
 	display := a.progress()
 	defer display.Close()
+	start, mayShorten := time.Now(), len(flags.From) == 0
 	return trial.Run(ctx, trial.Config{
-		Boards: boards, Program: runner.Run, Workers: flags.Workers, Timeout: flags.Timeout,
-		LastLine: flags.lastLine, TryAll: flags.all, ShrinkTime: max(leastShrinkTime, shrinkLimits*flags.timeLimit),
-		Progress: display.Update,
+		Boards: boards, Program: runner.Run, CommandLine: os.Args, TimeLimit: flags.timeLimit,
+		Workers: flags.Workers, Timeout: flags.Timeout, LastLine: flags.lastLine, TryAll: flags.all,
+		ShrinkTime: max(leastShrinkTime, shrinkLimits*flags.timeLimit),
+		Progress: func(done, total int64) {
+			if mayShorten && takesMinutes(time.Since(start), done, total) {
+				mayShorten = false
+				display.Close()
+				a.note("At this rate the boards will take minutes. A smaller -n, such as -n 50, tries only the first of them.")
+			}
+			display.Update(done, total)
+		},
 		Shrinking: func(first *trial.Attempt) {
 			display.Close()
 			a.note(fmt.Sprintf("Shrinking %s; Ctrl-C gives the smallest so far.", first.Name()))
 		},
 	})
+}
+
+// takesMinutes waits a few seconds, since a program's first start may be slow.
+func takesMinutes(elapsed time.Duration, done, total int64) bool {
+	if elapsed < 3*time.Second || done == 0 || total <= 50 {
+		return false
+	}
+	return elapsed.Minutes()*float64(total-done)/float64(done) > 1.5
 }
 
 func (a *app) checkAnswers(ctx context.Context, flags testFlags) error {

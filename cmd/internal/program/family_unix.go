@@ -3,7 +3,9 @@
 package program
 
 import (
+	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 	"time"
 )
@@ -18,6 +20,14 @@ func startFamily(cmd *exec.Cmd) (kill func(), err error) {
 	}
 	group := -cmd.Process.Pid
 	return func() { _ = syscall.Kill(group, syscall.SIGKILL) }, nil // it fails if all have ended
+}
+
+func peakBytes(state *os.ProcessState) int64 {
+	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // it has 32 bits on some systems
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return peak << 10
 }
 
 // drain takes what the pipe holds without waiting for its end, which a stray may put off for ever.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,43 +27,51 @@ const FileArgument = "{}"
 // Outcome is how one run ended.
 type Outcome struct {
 	Stdout, Stderr Output
-	Elapsed        time.Duration
-	TooSlow        bool   // it was stopped at the time limit
-	Crash          string // such as "exit status 1"; empty after exit 0, and if it was too slow
+	Elapsed        time.Duration // while we were awake
+	CPU            time.Duration // its own, and that of the children it waited for
+	// PeakBytes is 0 where the system does not tell. Linux gives no less than we held when the program started.
+	PeakBytes int64
+	TooSlow   bool   // it was stopped at the time limit
+	Crash     string // such as "exit status 1"; empty after exit 0, and if it was too slow
 	// Unread means that stdin stands at its start. A program that maps it, or opens /dev/stdin, leaves it there too.
 	Unread bool
+
+	suspended bool // by a signal, before it was too slow
 }
 
 // Runner runs one command. It is safe for concurrent use, but a process may have only one at a time.
 type Runner struct {
 	command []string
-	limit   time.Duration
 	workers int
 	turns   *semaphore.Weighted // one unit for each worker
 	inputs  string
 	strays  strays
 }
 
-// New returns a Runner of up to that many processes at once. A limit of 0 or less means none.
+// New returns a Runner of up to that many processes at once.
 // It keeps each run's input in the folder inputs while that lasts.
-func New(command []string, limit time.Duration, workers int, inputs string) (*Runner, error) {
+func New(command []string, workers int, inputs string) (*Runner, error) {
 	if _, err := exec.LookPath(command[0]); err != nil {
 		return nil, cannotStart(command[0], err)
 	}
 	turns := semaphore.NewWeighted(int64(workers))
-	return &Runner{command: command, limit: limit, workers: workers, turns: turns, inputs: inputs, strays: adoptStrays()}, nil
+	return &Runner{command: command, workers: workers, turns: turns, inputs: inputs, strays: adoptStrays()}, nil
 }
 
 // Close ends what the runs left behind. None may be under way.
 func (r *Runner) Close() { r.strays.kill() }
 
-// Run gives the program one input. The error is the context's, or says why the program did not start.
-func (r *Runner) Run(ctx context.Context, input []byte) (Outcome, error) {
-	outcome, err := r.runInTurn(ctx, input, 1)
-	// With more workers than CPUs the slowness may be of our making, so it is tried again with a CPU to itself.
-	if cpus := runtime.GOMAXPROCS(0); outcome.TooSlow && r.workers > cpus {
+// Run gives the program one input. A limit of 0 or less means none.
+// The error is the context's, or says why the program did not start.
+func (r *Runner) Run(ctx context.Context, input []byte, limit time.Duration) (Outcome, error) {
+	if limit <= 0 {
+		limit = math.MaxInt64
+	}
+	outcome, err := r.runInTurn(ctx, input, limit, 1)
+	// Slowness that may not be its own gets another try, with a CPU to itself.
+	if cpus := runtime.GOMAXPROCS(0); outcome.TooSlow && (r.workers > cpus || outcome.suspended) {
 		workersPerCPU := (r.workers + cpus - 1) / cpus
-		outcome, err = r.runInTurn(ctx, input, workersPerCPU)
+		outcome, err = r.runInTurn(ctx, input, limit, workersPerCPU)
 	}
 	if err == nil && len(r.strays.children()) > r.workers {
 		err = r.killStrays(ctx)
@@ -80,7 +89,7 @@ func (r *Runner) killStrays(ctx context.Context) error {
 	return nil
 }
 
-func (r *Runner) runInTurn(ctx context.Context, input []byte, turns int) (Outcome, error) {
+func (r *Runner) runInTurn(ctx context.Context, input []byte, limit time.Duration, turns int) (Outcome, error) {
 	if err := r.turns.Acquire(ctx, int64(turns)); err != nil {
 		return Outcome{}, err
 	}
@@ -102,7 +111,7 @@ func (r *Runner) runInTurn(ctx context.Context, input []byte, turns int) (Outcom
 	}
 	cmd := exec.Command(r.command[0], args...)
 	cmd.Stdin = stdin
-	outcome, err := r.watch(ctx, cmd)
+	outcome, err := watch(ctx, cmd, limit)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -122,50 +131,6 @@ func (r *Runner) openInput(input []byte) (*os.File, error) {
 		return nil, err
 	}
 	return os.Open(file.Name())
-}
-
-// watch starts the command, and collects its output until it ends or must be ended.
-func (r *Runner) watch(ctx context.Context, cmd *exec.Cmd) (Outcome, error) {
-	stdout, err := newCapture()
-	if err != nil {
-		return Outcome{}, err
-	}
-	stderr, err := newCapture()
-	if err != nil {
-		stdout.finish()
-		return Outcome{}, err
-	}
-	cmd.Stdout, cmd.Stderr = stdout.writer, stderr.writer
-	outcome, err := r.await(ctx, cmd)
-	outcome.Stdout, outcome.Stderr = stdout.finish(), stderr.finish()
-	return outcome, err
-}
-
-func (r *Runner) await(ctx context.Context, cmd *exec.Cmd) (Outcome, error) {
-	start := time.Now()
-	killFamily, err := startFamily(cmd)
-	if err != nil {
-		return Outcome{}, cannotStart(r.command[0], err)
-	}
-	defer killFamily()
-	limited := ctx
-	if r.limit > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, r.limit)
-		defer cancel()
-	}
-	callOffKill := context.AfterFunc(limited, killFamily)
-	err = cmd.Wait()
-	killed := !callOffKill()
-	outcome := Outcome{Elapsed: time.Since(start)}
-	switch {
-	case err == nil: // even if the limit passed while we were suspended
-	case killed:
-		outcome.TooSlow = true
-	default:
-		outcome.Crash = err.Error()
-	}
-	return outcome, ctx.Err()
 }
 
 // cannotStart names the cause, and the way out of the usual slips.

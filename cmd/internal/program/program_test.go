@@ -54,9 +54,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func runnerOf(t *testing.T, limit time.Duration, act ...string) *Runner {
+func runnerOf(t *testing.T, act ...string) *Runner {
 	t.Helper()
-	runner, err := New(append([]string{os.Args[0], "act"}, act...), limit, 1, t.TempDir())
+	runner, err := New(append([]string{os.Args[0], "act"}, act...), 1, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,9 +64,9 @@ func runnerOf(t *testing.T, limit time.Duration, act ...string) *Runner {
 	return runner
 }
 
-func mustRun(t *testing.T, runner *Runner) Outcome {
+func mustRun(t *testing.T, runner *Runner, limit time.Duration) Outcome {
 	t.Helper()
-	outcome, err := runner.Run(t.Context(), []byte("1 2\n0 1\n"))
+	outcome, err := runner.Run(t.Context(), []byte("1 2\n0 1\n"), limit)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,9 +85,9 @@ func TestOutcomes(t *testing.T) {
 		{[]string{"crash"}, time.Hour, Outcome{Stdout: Output{Text: "7"}, Stderr: Output{Text: "out of range"}, Crash: "exit status 3", Unread: true}},
 		{[]string{"hang"}, 50 * time.Millisecond, Outcome{TooSlow: true, Unread: true}},
 	} {
-		runner := runnerOf(t, c.limit, c.act...)
-		got := mustRun(t, runner)
-		got.Elapsed = 0
+		runner := runnerOf(t, c.act...)
+		got := mustRun(t, runner, c.limit)
+		got.Elapsed, got.CPU, got.PeakBytes = 0, 0, 0
 		if got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.act, got, c.want)
 		}
@@ -98,11 +98,11 @@ func TestOutcomes(t *testing.T) {
 }
 
 func TestOnlyTheEndOfTheOutputIsKept(t *testing.T) {
-	flood := mustRun(t, runnerOf(t, 200*time.Millisecond, "flood"))
+	flood := mustRun(t, runnerOf(t, "flood"), 200*time.Millisecond)
 	if !flood.TooSlow || len(flood.Stdout.Text) > 2*keptBytes {
 		t.Errorf("kept %d bytes of a flood; too slow: %v", len(flood.Stdout.Text), flood.TooSlow)
 	}
-	if chatter := mustRun(t, runnerOf(t, 0, "chatter")).Stdout; !chatter.Cut || chatter.LastLine() != "7" {
+	if chatter := mustRun(t, runnerOf(t, "chatter"), 0).Stdout; !chatter.Cut || chatter.LastLine() != "7" {
 		t.Errorf("got the last line %q; cut: %v", chatter.LastLine(), chatter.Cut)
 	}
 }
@@ -117,16 +117,24 @@ func TestWhiteSpaceOfAnyLengthIsNoOutput(t *testing.T) {
 	}
 }
 
+func TestTimeSuspendedDoesNotCount(t *testing.T) {
+	ended := make(chan struct{})
+	close(ended)
+	if awake := waitAwake(t.Context(), ended, time.Now().Add(-time.Hour), time.Minute); awake > time.Second {
+		t.Errorf("an hour without a beat counted as %v", awake)
+	}
+}
+
 func TestAnEndedContextStopsTheProgram(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := runnerOf(t, 0, "hang").Run(ctx, nil); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := runnerOf(t, "hang").Run(ctx, nil, 0); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAChildThatHoldsStdoutIsNotWaitedFor(t *testing.T) {
-	if outcome := mustRun(t, runnerOf(t, 0, "parent")); outcome.Stdout.Text == "" || outcome.Crash != "" {
+	if outcome := mustRun(t, runnerOf(t, "parent"), 0); outcome.Stdout.Text == "" || outcome.Crash != "" {
 		t.Errorf("got %+v", outcome)
 	}
 }
@@ -142,9 +150,9 @@ func TestACommandThatCannotStartIsBadInput(t *testing.T) {
 		"solution.cpp":      "in this folder",
 		"./solution.cpp":    "compile it",
 	} {
-		runner, err := New([]string{name}, 0, 1, ".")
+		runner, err := New([]string{name}, 1, ".")
 		if err == nil {
-			_, err = runner.Run(t.Context(), nil)
+			_, err = runner.Run(t.Context(), nil, 0)
 		}
 		if !errors.As(err, new(*solver.InputError)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)

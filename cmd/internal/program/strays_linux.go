@@ -54,3 +54,10 @@ func (s strays) kill() {
 
 // dieWithParent covers the ends that give us no time to clear up, such as SIGKILL.
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
+
+// wasSuspended reports whether a signal has stopped a child, even one that has gone on since.
+func wasSuspended(pid int) bool {
+	var change unix.Siginfo
+	err := unix.Waitid(unix.P_PID, pid, &change, unix.WSTOPPED|unix.WCONTINUED|unix.WNOHANG, nil)
+	return err == nil && change.Signo != 0
+}

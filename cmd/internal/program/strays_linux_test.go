@@ -25,10 +25,10 @@ func TestNothingOutlivesTheRunner(t *testing.T) {
 	gone := func(pid int) bool { return errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
 
 	for _, act := range []string{"parent", "daemon"} {
-		runner := runnerOf(t, 0, act)
+		runner := runnerOf(t, act)
 		var pids []int
 		for range 3 {
-			pid, err := strconv.Atoi(mustRun(t, runner).Stdout.Text)
+			pid, err := strconv.Atoi(mustRun(t, runner, 0).Stdout.Text)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -12,3 +12,5 @@ func (strays) children() []int { return nil }
 func (strays) kill()           {}
 
 func dieWithParent(*syscall.SysProcAttr) {}
+
+func wasSuspended(int) bool { return false }

@@ -27,10 +27,10 @@ type AnswerReport struct {
 	Report
 	Files      int64    // the answer files
 	Faults     []string // a line for each wrong answer
-	Unanswered []string // the .in files with no answer file
+	Unanswered []string // the input files with no answer file
 }
 
-// CheckAnswers solves the .in files in config.Files, which are folders or such files, and compares the answer files beside them.
+// CheckAnswers solves the input files in config.Files, which are folders or such files, and compares the answer files beside them.
 // A file of several boards has an answer for each, in order.
 func CheckAnswers(ctx context.Context, config pipeline.SolveConfig, progress func(done, total int64)) (*AnswerReport, error) {
 	tests, unanswered, err := findTests(config.Files)
@@ -134,18 +134,17 @@ func (r *AnswerReport) Print(w io.Writer) error {
 	for _, fault := range r.Faults {
 		text.WriteString(fault + "\n")
 	}
-	if len(r.Faults) > 0 {
-		fmt.Fprintf(&text, "Found %s in %s.\n", terminal.Counted(int64(len(r.Faults)), "wrong answer"), terminal.Counted(r.Files, "answer file"))
+	if files := terminal.Counted(r.Files, "answer file"); len(r.Faults) > 0 {
+		fmt.Fprintf(&text, "Found %s in %s.\n", terminal.Counted(int64(len(r.Faults)), "wrong answer"), files)
 	} else {
-		fmt.Fprintf(&text, "Found no wrong answer in %s, for %s.\n",
-			terminal.Counted(r.Files, "answer file"), terminal.Counted(r.Boards, "board"))
+		fmt.Fprintf(&text, "Found no wrong answer in %s, for %s.\n", files, terminal.Counted(r.Boards, "board"))
 	}
 	r.printUnproven(&text)
 	_, err := text.WriteTo(w)
 	return err
 }
 
-// Incomplete returns an error if an .in file has no answer file.
+// Incomplete returns an error if an input file has no answer file.
 func (r *AnswerReport) Incomplete() error {
 	if len(r.Unanswered) == 0 {
 		return nil
@@ -155,5 +154,9 @@ func (r *AnswerReport) Incomplete() error {
 	if more := len(names) - mostNamed; more > 0 {
 		names = append(names[:mostNamed:mostNamed], fmt.Sprintf("%d more", more))
 	}
-	return &solver.InputError{Cause: "found no .ans or .out file beside " + english.WordSeries(names, "and")}
+	missing := ".ans or .out"
+	if strings.HasSuffix(names[0], ".txt") {
+		missing = "output"
+	}
+	return &solver.InputError{Cause: "found no " + missing + " file beside " + english.WordSeries(names, "and")}
 }

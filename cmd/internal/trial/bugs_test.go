@@ -41,8 +41,8 @@ var puzzles = []struct {
 
 func sCells(board solver.Grid) int { return bytes.Count(board.Cells, []byte("S")) }
 
-func inProcess(s solution) func(context.Context, []byte) (program.Outcome, error) {
-	return func(_ context.Context, input []byte) (outcome program.Outcome, _ error) {
+func inProcess(s solution) func(context.Context, []byte, time.Duration) (program.Outcome, error) {
+	return func(_ context.Context, input []byte, _ time.Duration) (outcome program.Outcome, _ error) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				outcome = program.Outcome{Crash: "exit status 2", Stderr: program.Output{Text: fmt.Sprint(cause)}}

@@ -27,6 +27,7 @@ type failureSummary struct {
 	Expected     string  `json:"expected"`
 	Got          string  `json:"got"`
 	ID           int64   `json:"id"` // of the board before it was shrunk
+	Repeats      *bool   `json:"repeats"`
 	Source       string  `json:"source,omitempty"`
 	Stderr       string  `json:"stderr,omitempty"`
 	Ended        string  `json:"ended,omitempty"`
@@ -40,7 +41,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	if a := r.Failure; a != nil {
 		s.Failure = &failureSummary{
 			Verdict: a.Verdict, Input: string(a.input()), Expected: expected(a.Ours), Got: ending(a.Stdout),
-			ID: a.ID, Source: a.Source, IgnoresStdin: r.IgnoresStdin, ShrinkCut: r.ShrinkCut,
+			ID: a.ID, Source: a.Source, Repeats: r.Repeats, IgnoresStdin: r.ReadsFile != "", ShrinkCut: r.ShrinkCut,
 		}
 		if a.Verdict == Crash {
 			s.Failure.Stderr, s.Failure.Ended = ending(a.Stderr), a.Crash

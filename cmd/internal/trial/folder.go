@@ -1,74 +1,106 @@
 package trial
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/boardmill/boardmill/solver"
+	"github.com/maruel/natural"
 )
 
-var answerExtensions = []string{".ans", ".out"}
+// naming is a way to name the files of a test. Its groups are the start of the stem, the mark of an answer, and the stem's end.
+type naming struct{ *regexp.Regexp }
 
-// test is an .in file and the answer files beside it.
+func byExtension() naming { return naming{regexp.MustCompile(`(?i)^(.*)\.(?:in|(ans|out))()$`)} }
+func byWord() naming      { return naming{regexp.MustCompile(`(?i)^(.*)(?:in|(out))put([^/\\]*)\.txt$`)} }
+
+// test is an input file and the answer files beside it.
 type test struct {
 	input   string
 	answers []string
 }
 
-// findTests looks at any depth, and skips hidden names such as the "._1.in" that macOS leaves.
+// testsAmong returns a test for each input file, in natural order.
+func (n naming) testsAmong(files []string) (tests []test) {
+	stemOf := func(path string) string { return n.ReplaceAllString(path, "$1/$3") }
+	answers := map[string][]string{}
+	for _, path := range slices.SortedFunc(slices.Values(files), natural.Compare) {
+		switch match := n.FindStringSubmatch(path); {
+		case match == nil:
+		case match[2] == "":
+			tests = append(tests, test{input: path})
+		default:
+			answers[stemOf(path)] = append(answers[stemOf(path)], path)
+		}
+	}
+	for i := range tests {
+		tests[i].answers = answers[stemOf(tests[i].input)]
+	}
+	return tests
+}
+
+// findTests takes names such as input1.txt only where there is no .in file.
 func findTests(paths []string) (tests []test, unanswered []string, err error) {
-	found := map[string]bool{} // the paths may overlap
+	seen := map[string]bool{} // the paths may overlap
 	for _, root := range paths {
 		files, err := listFiles(root)
 		if err != nil {
 			return nil, nil, err
 		}
-		answers := map[string][]string{}
-		for _, path := range files {
-			stem, extension := splitExtension(path)
-			if slices.Contains(answerExtensions, extension) {
-				answers[stem] = append(answers[stem], path)
-			}
+		found := byExtension().testsAmong(files)
+		if found == nil {
+			found = byWord().testsAmong(files)
 		}
-		for _, path := range files {
-			stem, extension := splitExtension(path)
-			if extension != ".in" || found[path] {
-				continue
+		for _, t := range found {
+			switch {
+			case seen[t.input]:
+			case t.answers == nil:
+				unanswered = append(unanswered, t.input)
+			default:
+				tests = append(tests, t)
 			}
-			found[path] = true
-			if answers[stem] == nil {
-				unanswered = append(unanswered, path)
-			} else {
-				tests = append(tests, test{path, answers[stem]})
-			}
+			seen[t.input] = true
 		}
 	}
 	if len(tests) == 0 {
-		const cause = "found no .in file with an .ans or .out file beside it; to test a program, name it after --"
+		const cause = "found no .in file with an .ans or .out file beside it, and no pair such as input1.txt and output1.txt; " +
+			"to test a program, name it after --"
 		return nil, nil, &solver.InputError{Place: strings.Join(paths, ", "), Cause: cause}
 	}
 	return tests, unanswered, nil
 }
 
-func splitExtension(path string) (stem, extension string) {
-	extension = filepath.Ext(path)
-	return strings.TrimSuffix(path, extension), strings.ToLower(extension)
+// withoutAnswers puts its inputs in the place of a folder of input1.txt and output1.txt, since every .txt file must hold a board.
+func withoutAnswers(paths []string) (kept []string) {
+	for _, path := range paths {
+		names, _ := fs.Glob(os.DirFS(path), "[^.]*") // the pattern is good, and a file has none
+		tests := byWord().testsAmong(names)
+		if !slices.ContainsFunc(tests, func(t test) bool { return t.answers != nil }) {
+			kept = append(kept, path)
+			continue
+		}
+		for _, t := range append(byExtension().testsAmong(names), tests...) {
+			kept = append(kept, filepath.Join(path, t.input))
+		}
+	}
+	return kept
 }
 
-// listFiles returns the files below a folder, with 2.in before 10.in. For a file, it returns those that share its stem.
+// listFiles looks at any depth of a folder, and skips hidden names such as the "._1.in" that macOS leaves.
+// For a file, it adds those that may hold its answer.
 func listFiles(root string) (files []string, err error) {
 	info, err := os.Stat(root)
 	if err != nil {
 		return nil, &solver.InputError{Place: root, Cause: errors.Unwrap(err).Error()}
 	}
 	if !info.IsDir() {
-		stem, _ := splitExtension(root)
-		for _, path := range []string{root, stem + answerExtensions[0], stem + answerExtensions[1]} {
+		stem := strings.TrimSuffix(root, filepath.Ext(root))
+		for _, path := range []string{root, stem + ".ans", stem + ".out", byWord().ReplaceAllString(root, "${1}output$3.txt")} {
 			if _, err := os.Stat(path); err == nil {
 				files = append(files, path)
 			}
@@ -86,9 +118,6 @@ func listFiles(root string) (files []string, err error) {
 			files = append(files, path)
 		}
 		return err
-	})
-	slices.SortStableFunc(files, func(a, b string) int {
-		return cmp.Or(cmp.Compare(filepath.Dir(a), filepath.Dir(b)), cmp.Compare(len(a), len(b)))
 	})
 	return files, err
 }

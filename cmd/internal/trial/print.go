@@ -67,6 +67,13 @@ func (r *Report) printTotals(text *bytes.Buffer) {
 	default:
 		fmt.Fprintf(text, "ok: passed %s. The slowest, id %d, took %s.\n", planned, r.Slowest.ID, rounded(r.Slowest.Elapsed))
 	}
+	if r.Passed == r.Boards {
+		fmt.Fprintf(text, "No board took more than %s of CPU time", rounded(r.MostCPU))
+		if r.PeakBytes > 0 {
+			fmt.Fprintf(text, ", or %s of memory at its peak", humanize.IBytes(uint64(r.PeakBytes)))
+		}
+		text.WriteString(".\n")
+	}
 	if len(r.Results) > 0 {
 		var theirTotal, ourTotal time.Duration
 		for _, result := range r.Results {
@@ -127,7 +134,7 @@ func (r *Report) printFailure(text *bytes.Buffer, style draw.Style) error {
 	case Crash:
 		text.WriteString(labelled("ended:", a.Crash))
 	case TooSlow:
-		text.WriteString(labelled("ended:", "stopped at the time limit"))
+		text.WriteString(labelled("ended:", "stopped at the --time-limit of "+r.TimeLimit.String()))
 	}
 	if a.Stderr.Text != "" && (a.Verdict == Crash || a.Stdout.Text == "") {
 		text.WriteString(labelled("stderr:", ending(a.Stderr)))
@@ -135,17 +142,21 @@ func (r *Report) printFailure(text *bytes.Buffer, style draw.Style) error {
 	for _, hint := range r.hints() {
 		fmt.Fprintf(text, "\n%s\n", hint)
 	}
-	if !shown || a.Ours.Status != data.Solved {
+	if !shown || r.byChance() || a.Ours.Status != data.Solved {
 		return nil
 	}
 	text.WriteString("\nThe right answer:\n")
 	return draw.Row(context.Background(), text, a.Ours, style) // also after a signal
 }
 
+func (r *Report) byChance() bool { return r.Repeats != nil && !*r.Repeats }
+
 // shrinkWords leads from the board that failed to the one that is shown.
 func (r *Report) shrinkWords() string {
 	shrunk := r.Failure != r.First
 	switch {
+	case r.byChance():
+		return ", but passed it when run again:"
 	case shrunk && r.ShrinkCut:
 		return fmt.Sprintf(". Shrinking stopped after %s; the smallest so far:", terminal.Counted(r.ShrinkRuns, "run"))
 	case shrunk:
@@ -161,9 +172,11 @@ func (r *Report) hints() (hints []string) {
 	a := r.Failure
 	lastLineRight := mayBeAnswer(a.Ours, a.Stdout.LastLine())
 	switch {
-	case r.IgnoresStdin:
-		hints = append(hints, "The program seems not to read stdin: it did the same on other boards. "+
-			"If it opens a file such as input.txt,\nmake it read stdin, as the judge wants. If it takes a path, give it {} as an argument.")
+	case r.byChance():
+		return []string{"The failure did not repeat in a run of its own, so this board is no counterexample. Look for uninitialised\n" +
+			"memory, randomness, a time near the limit, or a file that the runs share, which needs --workers 1."}
+	case r.ReadsFile != "":
+		hints = append(hints, stdinHint(r.ReadsFile, r.CommandLine))
 	case a.Verdict == TooSlow && a.Unread && r.Passed == 0:
 		hints = append(hints, "The program seems not to read stdin: it had taken none of its input when it was stopped.")
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/program"
 	"github.com/boardmill/boardmill/cmd/internal/shrink"
-	"github.com/boardmill/boardmill/cmd/internal/suite"
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/boardtext"
 	"github.com/boardmill/boardmill/pipeline"
@@ -19,9 +18,11 @@ import (
 // Config describes a trial.
 type Config struct {
 	Boards
-	Program func(ctx context.Context, input []byte) (program.Outcome, error)
-	Workers int           // at least 1
-	Timeout time.Duration // of our solver, as in pipeline.Solving
+	Program     func(ctx context.Context, input []byte, limit time.Duration) (program.Outcome, error)
+	CommandLine []string // our own, with the program's after --
+	TimeLimit   time.Duration
+	Workers     int           // at least 1
+	Timeout     time.Duration // of our solver, as in pipeline.Solving
 
 	LastLine   bool          // only the last line of the output counts
 	TryAll     bool          // go on after a failure, and shrink none
@@ -37,17 +38,24 @@ const mostShrinkRuns = 10_000
 // Report is what a trial found.
 type Report struct {
 	Puzzle        solver.Puzzle
+	CommandLine   []string
+	TimeLimit     time.Duration
 	Boards        int64 // planned
 	Tried, Passed int64
-	Unproven      int64    // of those passed, the boards that we did not solve
-	Slowest       *Attempt // of those passed
 	Results       []Result // under TryAll
 
-	First        *Attempt // the first to fail, or nil
-	Failure      *Attempt // the plainest like it
-	ShrinkRuns   int64
-	ShrinkCut    bool // by the budget or a signal
-	IgnoresStdin bool
+	// Of the boards that passed:
+	Unproven  int64 // those that we did not solve
+	Slowest   *Attempt
+	MostCPU   time.Duration
+	PeakBytes int64
+
+	First      *Attempt // the first to fail, or nil
+	Repeats    *bool    // whether it failed again in a run of its own; nil if it had none
+	Failure    *Attempt // the plainest like it
+	ShrinkRuns int64
+	ShrinkCut  bool   // by the budget or a signal
+	ReadsFile  string // that the program seems to read in place of stdin
 }
 
 // Result is the short form of an Attempt.
@@ -56,6 +64,8 @@ type Result struct {
 	Verdict      Verdict `json:"verdict"`
 	ElapsedUS    int64   `json:"elapsed_us"`
 	OurElapsedUS int64   `json:"boardmill_elapsed_us"`
+	CPUUS        *int64  `json:"cpu_us"`
+	PeakBytes    *int64  `json:"peak_bytes"`
 	Expected     string  `json:"expected"`
 	Got          string  `json:"got"` // the last line
 	Source       string  `json:"source,omitempty"`
@@ -68,32 +78,59 @@ type trial struct {
 
 // Run tests the program. If ctx ends first, the Report holds what was found until then.
 func Run(ctx context.Context, config Config) (*Report, error) {
-	t := &trial{Config: config, report: Report{Puzzle: config.Puzzle, Boards: config.Count}}
+	t := &trial{Config: config}
+	t.report = Report{Puzzle: t.Puzzle, CommandLine: t.CommandLine, TimeLimit: t.TimeLimit, Boards: t.Count}
 	t.showProgress()
 	err := t.inOrder(ctx, t.All, t.record)
-	if err != nil || t.report.First == nil {
-		return &t.report, err
+	if err == nil && t.report.First != nil {
+		t.Progress = func(int64, int64) {}
+		err = t.explain(ctx)
 	}
-	t.Progress = func(int64, int64) {}
-	t.report.IgnoresStdin, err = t.ignoresStdin(ctx)
-	if err != nil || t.TryAll {
-		return &t.report, err
+	return &t.report, err
+}
+
+// explain finds out what it can about the first failure.
+func (t *trial) explain(ctx context.Context) error {
+	r := &t.report
+	repeats, err := t.failsAlone(ctx, r.First)
+	if err != nil {
+		return err
 	}
-	t.Shrinking(t.report.First)
-	return &t.report, t.shrink(ctx)
+	r.Repeats = new(repeats)
+	if !repeats {
+		return nil
+	}
+	if r.ReadsFile, err = t.fileInPlaceOfStdin(ctx); err != nil || t.TryAll {
+		return err
+	}
+	t.Shrinking(r.First)
+	if err := t.shrink(ctx); err != nil || r.Failure == r.First {
+		return err
+	}
+	repeats, err = t.failsAlone(ctx, r.Failure)
+	if err == nil && !repeats { // a chance failure led the shrinker astray
+		r.Failure = r.First
+	}
+	return err
+}
+
+// failsAlone runs the program on a board again, with no other run beside it.
+func (t *trial) failsAlone(ctx context.Context, a *Attempt) (bool, error) {
+	outcome, err := t.Program(ctx, a.input(), t.report.TimeLimit)
+	return verdictOf(a.Ours, outcome, t.LastLine) != OK, err
 }
 
 func (t *trial) showProgress() { t.Progress(t.report.Tried, t.report.Boards) }
 
 func (t *trial) attempt(ctx context.Context, board Board) (*Attempt, error) {
-	config := pipeline.GridConfig{Puzzle: t.Puzzle, Rule: board.Rule, Solving: pipeline.Solving{Workers: 1, Timeout: t.Timeout}}
+	solving := pipeline.Solving{Workers: 1, Timeout: t.Timeout}
 	start := time.Now()
-	ours, err := pipeline.SolveGrid(ctx, board.Grid, config)
+	ours, err := pipeline.SolveGrid(ctx, board.Grid, pipeline.GridConfig{Puzzle: t.Puzzle, Rule: board.Rule, Solving: solving})
 	if err != nil {
 		return nil, err
 	}
 	attempt := &Attempt{Board: board, Ours: ours, OurElapsed: time.Since(start)}
-	attempt.Outcome, err = t.Program(ctx, attempt.input())
+	attempt.Outcome, err = t.Program(ctx, attempt.input(), t.TimeLimit)
 	attempt.Verdict = verdictOf(ours, attempt.Outcome, t.LastLine)
 	return attempt, err
 }
@@ -112,10 +149,7 @@ func (t *trial) record(a *Attempt) bool {
 func (r *Report) add(a *Attempt, listed bool) {
 	r.Tried++
 	if listed {
-		r.Results = append(r.Results, Result{
-			ID: a.ID, Verdict: a.Verdict, ElapsedUS: a.Elapsed.Microseconds(), OurElapsedUS: a.OurElapsed.Microseconds(),
-			Expected: expected(a.Ours), Got: lastWords(a.Stdout), Source: a.Source,
-		})
+		r.Results = append(r.Results, a.result())
 	}
 	if a.Verdict != OK {
 		if r.First == nil {
@@ -130,21 +164,21 @@ func (r *Report) add(a *Attempt, listed bool) {
 	if r.Slowest == nil || a.Elapsed > r.Slowest.Elapsed {
 		r.Slowest = a
 	}
+	r.MostCPU, r.PeakBytes = max(r.MostCPU, a.CPU), max(r.PeakBytes, a.PeakBytes)
 }
 
-// ignoresStdin wants more evidence than an unread stdin, which /dev/stdin and mmap leave too:
-// that the program does the same on boards with nothing in common.
-func (t *trial) ignoresStdin(ctx context.Context) (bool, error) {
-	first := t.report.First
-	if !first.Unread || first.TooSlow {
-		return false, nil
+func (a *Attempt) result() Result {
+	result := Result{
+		ID: a.ID, Verdict: a.Verdict, ElapsedUS: a.Elapsed.Microseconds(), OurElapsedUS: a.OurElapsed.Microseconds(),
+		Expected: expected(a.Ours), Got: lastWords(a.Stdout), Source: a.Source,
 	}
-	same := true
-	err := t.inOrder(ctx, like(first.Board, suite.Opposites(t.Puzzle)), func(a *Attempt) bool {
-		same = a.Unread && a.Stdout == first.Stdout && a.Crash == first.Crash
-		return same
-	})
-	return same && err == nil, err
+	if a.Elapsed > 0 { // an answer file has no run
+		result.CPUUS = new(a.CPU.Microseconds())
+	}
+	if a.PeakBytes > 0 {
+		result.PeakBytes = new(a.PeakBytes)
+	}
+	return result
 }
 
 // like puts other grids in the place of a board's.
@@ -164,19 +198,20 @@ var errBudget = errors.New("the budget is spent")
 // shrink charges only the attempts that one worker would have made, so that more workers do not get further.
 func (t *trial) shrink(ctx context.Context) error {
 	r := &t.report
+	if r.First.TooSlow { // or it would end on a board that only just fails
+		t.TimeLimit *= 2
+	}
 	var spent time.Duration
 	withinBudget := func() bool { return spent < t.ShrinkTime && r.ShrinkRuns < mostShrinkRuns }
 	err := shrink.Board(t.Puzzle, r.First.Grid, func(candidates iter.Seq[solver.Grid]) (_ solver.Grid, found bool, err error) {
-		if withinBudget() {
-			err = t.inOrder(ctx, like(r.First.Board, candidates), func(a *Attempt) bool {
-				r.ShrinkRuns++
-				spent += a.Elapsed + a.OurElapsed
-				if a.Verdict == r.First.Verdict {
-					r.Failure, found = a, true
-				}
-				return !found && withinBudget()
-			})
-		}
+		err = t.inOrder(ctx, like(r.First.Board, candidates), func(a *Attempt) bool {
+			r.ShrinkRuns++
+			spent += a.Elapsed + a.OurElapsed
+			if a.Verdict == r.First.Verdict {
+				r.Failure, found = a, true
+			}
+			return !found && withinBudget()
+		})
 		if err == nil && !withinBudget() {
 			err = errBudget
 		}

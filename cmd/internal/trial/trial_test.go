@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -80,7 +82,7 @@ func TestRandomBoardsShrinkAlikeAtAnyWorkers(t *testing.T) {
 		program solution
 		want    string
 	}{
-		{generated(t, solver.CCTV, gen.Flags{Cameras: "6"}), picking(largest), "shrank to:\n\n2 3\n"},
+		{generated(t, solver.CCTV, gen.Flags{Cameras: "6"}), picking(largest), "shrank to:\n\n3 3\n"},
 		{generated(t, solver.Princess, gen.Flags{}), princessBugs[1].program, "expected: 1\ngot:      0\n"},
 	} {
 		var first string
@@ -110,8 +112,8 @@ func TestShrinkingStopsWithTheSmallestSoFar(t *testing.T) {
 	}
 
 	config.ShrinkTime = runs * time.Hour
-	config.Program = func(ctx context.Context, input []byte) (program.Outcome, error) {
-		outcome, err := run(ctx, input)
+	config.Program = func(ctx context.Context, input []byte, limit time.Duration) (program.Outcome, error) {
+		outcome, err := run(ctx, input, limit)
 		outcome.Elapsed = time.Hour
 		return outcome, err
 	}
@@ -119,12 +121,12 @@ func TestShrinkingStopsWithTheSmallestSoFar(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	config.Program = func(ctx context.Context, input []byte) (program.Outcome, error) {
+	config.Program = func(ctx context.Context, input []byte, limit time.Duration) (program.Outcome, error) {
 		if bytes.HasPrefix(input, []byte("1 8")) {
 			cancel()
 			return program.Outcome{}, ctx.Err()
 		}
-		return run(ctx, input)
+		return run(ctx, input, limit)
 	}
 	report, err := Run(ctx, config)
 	if !errors.Is(err, context.Canceled) {
@@ -145,13 +147,77 @@ func TestOnlyAProgramThatIgnoresItsInputIsToldSo(t *testing.T) {
 	}
 	config := configFor(boards, princessBugs[1].program)
 	run := config.Program
-	config.Program = func(ctx context.Context, input []byte) (program.Outcome, error) {
-		outcome, err := run(ctx, input)
+	config.Program = func(ctx context.Context, input []byte, limit time.Duration) (program.Outcome, error) {
+		outcome, err := run(ctx, input, limit)
 		outcome.Unread = true // as after reading /dev/stdin
 		return outcome, err
 	}
 	if text := printed(t, mustRun(t, config)); strings.Contains(text, hint) {
 		t.Errorf("a false hint in\n%s", text)
+	}
+}
+
+func TestACrashGetsAdviceOnlyForAFileThatItNames(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{"plain": "\x00%d\x00", "opens": "\x00output.txt\x00data/1.in\x00"} {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, c := range []struct{ command, stderr, want string }{
+		{"opens", "FileNotFoundError: [Errno 2] No such file or directory: 'my boards.txt'", "my boards.txt"},
+		{"opens", "Error: ENOENT: no such file or directory, open 'dev/stdin'", "dev/stdin"},
+		{"opens", "Exception in thread \"main\" java.io.FileNotFoundException: src/in.txt (No such file or directory)", "src/in.txt"},
+		{"opens", "", "data/1.in"},
+		{"plain", "", ""},
+		{"opens", "    board = open('input.txt'\nSyntaxError: '(' was never closed", ""},
+		{"opens", "RecursionError: maximum recursion depth exceeded", ""},
+		{"gone.py", "python3: can't open file '/home/gone.py': [Errno 2] No such file or directory", ""},
+		{"gone.txt", "python3: can't open file '/home/gone.txt': [Errno 2] No such file or directory", ""},
+	} {
+		config := configFor(Suite(solver.CCTV, 1, 1), nil)
+		config.CommandLine = []string{"boardmill", "--", c.command}
+		config.Program = func(context.Context, []byte, time.Duration) (program.Outcome, error) {
+			return program.Outcome{Crash: "exit status 1", Stderr: program.Output{Text: c.stderr}, Unread: true}, nil
+		}
+		if got := mustRun(t, config).ReadsFile; got != c.want {
+			t.Errorf("%s, with %q: got %q, want %q", c.command, c.stderr, got, c.want)
+		}
+	}
+}
+
+func TestAChanceFailureIsNoCounterexample(t *testing.T) {
+	for _, failures := range []int32{1, 2, 3} { // the third is the shrinker's first try
+		config := configFor(listed(solver.CCTV, solver.Grid{Height: 2, Width: 2, Cells: []byte("1000")}), cctvProgram{})
+		run, runs := config.Program, new(atomic.Int32)
+		config.Program = func(ctx context.Context, input []byte, limit time.Duration) (program.Outcome, error) {
+			if runs.Add(1) <= failures {
+				return program.Outcome{}, nil
+			}
+			return run(ctx, input, limit)
+		}
+		report := mustRun(t, config)
+		text, repeats := printed(t, report), failures > 1
+		if *report.Repeats != repeats || report.Failure != report.First || strings.Contains(text, "no counterexample") == repeats {
+			t.Errorf("%d failures gave\n%s", failures, text)
+		}
+	}
+}
+
+func TestATooSlowBoardStaysWellOverTheLimit(t *testing.T) {
+	config := configFor(generated(t, solver.CCTV, gen.Flags{}), cctvProgram{})
+	config.TimeLimit = 10 * time.Second
+	run := config.Program
+	config.Program = func(ctx context.Context, input []byte, limit time.Duration) (program.Outcome, error) {
+		if takes := time.Duration(len(input)) * time.Second / 2; takes > limit {
+			return program.Outcome{TooSlow: true}, nil
+		}
+		return run(ctx, input, limit)
+	}
+	report := mustRun(t, config)
+	text := printed(t, report)
+	if size := len(report.Failure.input()); size <= 40 || size > 50 || !strings.Contains(text, "--time-limit of 10s") {
+		t.Errorf("got\n%s", text)
 	}
 }
 

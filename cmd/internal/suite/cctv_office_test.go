@@ -11,8 +11,7 @@ var steps = [4]struct{ row, column int }{{-1, 0}, {0, 1}, {1, 0}, {0, -1}}
 // cellSet has a bit for each cell of a judge-size board.
 type cellSet uint64
 
-func (s cellSet) size() int         { return bits.OnesCount64(uint64(s)) }
-func (s cellSet) has(cell int) bool { return s>>cell&1 != 0 }
+func (s cellSet) size() int { return bits.OnesCount64(uint64(s)) }
 
 // office is a board as its cameras see it.
 type office struct {

@@ -32,7 +32,7 @@ type grade uint8
 
 const (
 	notDue grade = 0
-	grades       = 65
+	grades grade = 64 // is above all
 )
 
 func storedTime(row *data.Row) time.Duration { return time.Duration(row.ElapsedUS) * time.Microsecond }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/boardmill/boardmill/cmd/internal/plain"
 	"github.com/boardmill/boardmill/data"
@@ -38,6 +39,9 @@ var cctvChecks = puzzle{
 	confirm: prove,
 }
 
+// proofMemory is how many times the solver's memory a proof may take, since it holds the checker's networks as well.
+const proofMemory = 2
+
 // prove has the checker confirm that a row's facings are optimal.
 func prove(ctx context.Context, row *data.Row, solving pipeline.Solving) (finding, error) {
 	proving := ctx
@@ -46,7 +50,7 @@ func prove(ctx context.Context, row *data.Row, solving pipeline.Solving) (findin
 		proving, cancel = context.WithTimeout(ctx, solving.Timeout)
 		defer cancel()
 	}
-	blind, err := cctv.Prove(proving, row.Grid(), row.Facings, solving.Memory)
+	blind, err := cctv.Prove(proving, row.Grid(), row.Facings, proofMemory*min(solving.Memory, math.MaxInt64/proofMemory))
 	switch {
 	case err == nil && blind == int(row.UpperBound):
 		return finding{outcome: proven}, nil

@@ -2,6 +2,7 @@ package prover
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/boardmill/boardmill/solver/cctv/internal/anneal"
@@ -13,8 +14,13 @@ import (
 	"github.com/boardmill/boardmill/solver/cctv/internal/search"
 )
 
-// untilLevel is more work than any bound takes to level off.
-const untilLevel = 1 << 60
+const (
+	// A node is split afresh, with a reduction, once the bounds have left it no more than this percentage of the states.
+	// On a wide board that parts the last few doubts, where forks would multiply them.
+	thinPercent = 40
+
+	stepWork = 1000 // between two looks at that, for each element of the network
+)
 
 // tree is a branch and cut of a part. With the target known, every order needs the same nodes, so it goes depth first.
 type tree struct {
@@ -36,6 +42,9 @@ func (t *part) branch(room room) error {
 	if err != nil || root == nil {
 		return err
 	}
+	if t.isThin(root) {
+		return t.split(t.problem, shape, aim{t.base + t.target, t.unit, t.mayDivide}, room)
+	}
 	if err := room.take(levelBytes(shape, root)); err != nil {
 		return err
 	}
@@ -52,7 +61,7 @@ func (t *part) branch(room room) error {
 	if err := room.take(treeBytes(shape)); err != nil {
 		return err
 	}
-	return (&tree{part: t}).fork(t.problem, root, room)
+	return (&tree{part: t}).finish(t.problem, root, room)
 }
 
 // priceEdges drops no state, since the worker that may follow starts with them all.
@@ -67,29 +76,46 @@ func (t *part) priceEdges() error {
 	return t.problem.Bound(checker.Prices{Edges: prices}, checker.Infinite)
 }
 
-// bound raises a node's bound until that levels off. It returns nil if the node is closed.
+// bound raises a node's bound until that levels off, or the node is thin. It returns nil if the node is closed.
 func (t *tree) bound(problem checker.Problem, node branch.Node) (*branch.Node, error) {
 	var refusal error
 	witness := func(r *cycle.Relaxation) { refusal = cmp.Or(refusal, problem.Bound(pricesOf(r), t.base+t.target)) }
-	step := branch.Step{Net: &t.net, Unit: t.unit, Node: node, Upper: t.target, Work: untilLevel, Witness: witness}
-	outcome := t.worker.Advance(step, &t.annealer, &t.meter)
-	switch {
-	case refusal != nil || t.meter.Err() != nil:
-		return nil, cmp.Or(refusal, t.meter.Err())
-	case outcome.Solution != nil:
-		return nil, errBelowTarget
-	case len(outcome.Nodes) > 0:
-		return &outcome.Nodes[0], nil
-	case problem.Lower() < t.base+t.target: // every flag is fixed, so a reduction leaves no part
-		return nil, problem.Split(func(int64, []checker.Problem) error { return nil })
+	work := stepWork * int64(t.net.Size())
+	step := branch.Step{Net: &t.net, Unit: t.unit, Node: node, Upper: t.target, Work: work, Witness: witness}
+	for {
+		outcome := t.worker.Advance(step, &t.annealer, &t.meter)
+		switch {
+		case refusal != nil || t.meter.Err() != nil:
+			return nil, cmp.Or(refusal, t.meter.Err())
+		case outcome.Solution != nil:
+			return nil, errBelowTarget
+		case len(outcome.Nodes) == 0 && problem.Lower() >= t.base+t.target:
+			return nil, nil
+		case len(outcome.Nodes) == 0: // every flag is fixed, so a reduction leaves no part
+			return nil, problem.Split(func(int64, []checker.Problem) error { return nil })
+		}
+		step.Node = outcome.Nodes[0]
+		if len(step.Node.Forks) > 0 || t.isThin(&step.Node) {
+			return &step.Node, nil
+		}
 	}
-	return nil, nil
 }
 
-// fork closes both sides of a node that has leveled off.
-func (t *tree) fork(problem checker.Problem, node *branch.Node, room room) error {
+func (t *part) isThin(node *branch.Node) bool {
+	states := 0
+	for _, allowed := range node.Point.Allowed {
+		states += bits.OnesCount64(allowed)
+	}
+	return 100*states <= thinPercent*len(t.net.States)
+}
+
+// finish closes a node that bound has left open.
+func (t *tree) finish(problem checker.Problem, node *branch.Node, room room) error {
 	if err := room.take(levelBytes(t.net.Shape(), node)); err != nil {
 		return err
+	}
+	if t.isThin(node) {
+		return t.split(problem, t.net.Shape(), aim{target: t.base + t.target, unit: t.unit}, room)
 	}
 	fork := node.Forks[0]
 	closeSide := func(side checker.Problem, up bool) error {
@@ -98,7 +124,7 @@ func (t *tree) fork(problem checker.Problem, node *branch.Node, room room) error
 		if err != nil || open == nil {
 			return err
 		}
-		return t.fork(side, open, room)
+		return t.finish(side, open, room)
 	}
 	return problem.Fork(t.flags[fork.Port], func(down, up checker.Problem) error {
 		// If the target is too high, the side that promises less is the likelier to show it.

@@ -30,7 +30,7 @@ func (t *part) divide(found anytime.Finding, room room) error {
 	return t.problem.Divide(division, func(pieces []checker.Problem) error {
 		for i, piece := range pieces {
 			share := spare / int64(len(pieces)-i)
-			if err := t.split(piece, shape, checker.Scale, targets[i]-share, room); err != nil {
+			if err := t.split(piece, shape, aim{target: targets[i] - share, unit: checker.Scale}, room); err != nil {
 				return err
 			}
 			spare -= max(targets[i]-piece.Lower(), 0)

@@ -18,14 +18,11 @@ type part struct {
 	net     network.Network
 	flags   []checker.Flag // by port
 	base    int64          // the least costs of the nodes, which net leaves out
-	unit    int64          // the cost of one cell
-
-	target    int64 // the bound to prove, without base
-	mayDivide bool  // whether the solver is still to be asked for pieces
+	aim                    // whose target leaves out base too
 }
 
-func (p *Prover) newPart(problem checker.Problem, unit int64) *part {
-	t := &part{Prover: p, problem: problem, checked: problem.Network(), base: problem.Lower(), unit: unit}
+func (p *Prover) newPart(problem checker.Problem, aim aim) *part {
+	t := &part{Prover: p, problem: problem, checked: problem.Network(), base: problem.Lower(), aim: aim}
 	joined := make([]uint32, len(t.checked.Nodes)) // by node: its flags that have edges, each of which becomes a port
 	for _, edge := range t.checked.Edges {
 		joined[edge.A.Node] |= 1 << edge.A.Bit

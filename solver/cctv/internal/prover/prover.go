@@ -1,8 +1,8 @@
 // Package prover finds the steps of a proof, and hands them to package checker.
 //
 // Nothing here is trusted. It runs the solver's search on the checker's own networks, knowing the bound to reach.
-// The board is split into parts. A part is proven by bounds and forks or, where the solver needs them, by pieces,
-// each of which is split again.
+// The board is split into parts. A part is proven by bounds and forks or, where the solver needs them, by pieces.
+// Each piece is split again, and so is a part that has lost most of its states.
 package prover
 
 import (
@@ -51,26 +51,33 @@ func (p *Prover) Frees(firstCell int, axis checker.Axis) bool {
 
 // Prove raises the bound of the whole board.
 func (p *Prover) Prove(problem checker.Problem, target int64) error {
-	err := p.split(problem, p.shape, 1, target, p.room)
+	err := p.split(problem, p.shape, aim{target: target, unit: 1, mayDivide: true}, p.room)
 	if err == nil && problem.Lower() < target && p.meter.Look() {
 		return p.meter.Err() // which may have cut a reduction short
 	}
 	return err
 }
 
-// split proves a problem of at most some shape, in whose costs a cell is so many units.
-func (p *Prover) split(problem checker.Problem, shape network.Shape, unit, target int64, room room) error {
+// aim is what is to be proven of a network.
+type aim struct {
+	target    int64
+	unit      int64 // the cost of one cell
+	mayDivide bool  // whether the solver is to be asked for pieces before any fork
+}
+
+// split proves a problem of at most some shape.
+func (p *Prover) split(problem checker.Problem, shape network.Shape, aim aim, room room) error {
 	if err := room.holds(splitBytes(shape)); err != nil {
 		return err
 	}
 	return problem.Split(func(base int64, problems []checker.Problem) error {
-		missing := target - base
+		missing := aim.target - base
 		var parts []*part
 		for _, problem := range problems {
 			if p.meter.Look() {
 				return p.meter.Err()
 			}
-			part := p.newPart(problem, unit)
+			part := p.newPart(problem, aim)
 			if err := room.take(partBytes(part.net.Shape())); err != nil {
 				return err
 			}
@@ -95,7 +102,7 @@ func proveParts(parts []*part, missing int64, room room) (err error) {
 			}
 		}
 		part.target = found.Lower
-		part.mayDivide = isLargest && part.unit == 1
+		part.mayDivide = part.mayDivide && isLargest
 		if found.Division != nil {
 			err = part.divide(found, room)
 		} else {

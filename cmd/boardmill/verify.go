@@ -98,7 +98,8 @@ func (a *app) verify(ctx context.Context, run *data.Run, budget time.Duration) (
 
 func describeChecks(run *data.Run, report *verify.Report) *bytes.Buffer {
 	text := new(bytes.Buffer)
-	fmt.Fprintf(text, "%s: %s, %s solved, %s timeout, %s failed, %s still to do", terminal.Safe(run.Dir), terminal.Counted(report.Rows(), "row"),
+	fmt.Fprintf(text, "%s: %s, %s solved, %s timeout, %s failed, %s still to do",
+		terminal.Safe(run.Dir), terminal.Counted(report.Rows(), "row"),
 		humanize.Comma(report.Solved), humanize.Comma(report.Timeout), humanize.Comma(report.Failed), humanize.Comma(report.ToDo))
 	if report.Lost > 0 {
 		fmt.Fprintf(text, ", %s in unreadable parts", humanize.Comma(report.Lost))

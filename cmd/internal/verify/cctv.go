@@ -21,7 +21,8 @@ var cctvChecks = puzzle{
 
 	checkCounts: func(row *data.Row) string {
 		walls, empty := bytes.Count(row.Cells, []byte("6")), bytes.Count(row.Cells, []byte("0"))
-		return cmp.Or(compareCount("walls", row.Setting.Walls, walls), compareCount("cameras", row.Setting.Cameras, len(row.Cells)-walls-empty))
+		cameras := len(row.Cells) - walls - empty
+		return cmp.Or(compareCount("walls", row.Setting.Walls, walls), compareCount("cameras", row.Setting.Cameras, cameras))
 	},
 
 	checkPlainly: func(row *data.Row, maxSteps int64) (string, bool) {

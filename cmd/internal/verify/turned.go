@@ -28,7 +28,8 @@ func countTurned(ctx context.Context, row *data.Row, solving pipeline.Solving) (
 	case row.GroupCount.String() == turned.GroupCount.String():
 		return finding{outcome: solvedTurned}, nil
 	}
-	return finding{refuted, fmt.Sprintf("its count is %s, but that of a turned or mirrored copy is %s", row.GroupCount, turned.GroupCount)}, nil
+	cause := fmt.Sprintf("its count is %s, but that of a turned or mirrored copy is %s", row.GroupCount, turned.GroupCount)
+	return finding{refuted, cause}, nil
 }
 
 type symmetry struct{ flipRows, flipColumns, transpose bool }

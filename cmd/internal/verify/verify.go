@@ -135,7 +135,8 @@ func (v *verifier) checkParts(ctx context.Context) (err error) {
 	parts := v.parts
 	unreadable := make([]error, len(parts))
 	v.due = make([][]grade, len(parts))
-	err = v.study.Scan(ctx, data.Scan{Detail: data.Everything, Progress: v.Reading}, func(ctx context.Context, piece *data.Piece) error {
+	scan := data.Scan{Detail: data.Everything, Progress: v.Reading}
+	err = v.study.Scan(ctx, scan, func(ctx context.Context, piece *data.Piece) error {
 		unreadable[piece.Index] = v.checkPart(piece)
 		return ctx.Err()
 	})

@@ -88,7 +88,8 @@ func (p *Prover) split(problem checker.Problem, shape network.Shape, aim aim, ro
 	})
 }
 
-// proveParts raises the parts' bounds by what is missing. The largest need not be solved first: it must give what the others leave.
+// proveParts raises the parts' bounds by what is missing.
+// The largest need not be solved first: it must give what the others leave.
 func proveParts(parts []*part, missing int64, room room) (err error) {
 	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(a.net.Size(), b.net.Size()) })
 	for i, part := range parts {

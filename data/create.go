@@ -57,6 +57,7 @@ type creation struct {
 	scratch      *scratch.Folder
 	imported     *storedManifest // of the user's boards, once they have been read into the scratch
 	foundRows    bool            // in parts that were there already
+	foundFormat  int             // and their version
 }
 
 const (
@@ -72,7 +73,7 @@ var (
 
 func newCreation(dir string, want Manifest, shard Shard, boards iter.Seq2[*Batch, error]) (_ *creation, err error) {
 	c := &creation{boards: boards, readManifest: readManifest}
-	c.want = storedManifest{FormatVersion: formatVersion, GeneratorVersion: generatorVersion, Manifest: want}
+	c.want = storedManifest{FormatVersion: formatFor(want.Puzzle), GeneratorVersion: generatorVersion, Manifest: want}
 	if c.shard, err = shard.checked(); err != nil {
 		return nil, err
 	}
@@ -209,7 +210,8 @@ func (c *creation) placeFirstPart(manifest *storedManifest) error {
 		return err
 	}
 	err := c.scratch.Replace(filepath.Join(staged, first.fileName()), func(file io.Writer) error {
-		return columnar.WriteFile(file, fieldsOf(manifest.Puzzle), nil, newRun(c.dir, manifest).label(first))
+		run := newRun(c.dir, manifest)
+		return columnar.WriteFile(file, run.schema(), nil, run.label(first))
 	})
 	if err != nil {
 		return err

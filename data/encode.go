@@ -2,6 +2,7 @@ package data
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/boardmill/boardmill/data/internal/columnar"
@@ -36,6 +37,10 @@ type vector struct {
 
 func (v *vector) len() int { return len(v.int32s) + len(v.int64s) + len(v.strings.Lengths) }
 
+func (v *vector) addDouble(value float64) {
+	v.int64s = append(v.int64s, int64(math.Float64bits(value)))
+}
+
 func (v *vector) reset() {
 	v.int32s, v.int64s = v.int32s[:0], v.int64s[:0]
 	v.strings.Reset()
@@ -45,12 +50,13 @@ var storedTypes = map[kind]format.Type{
 	kindInt32: columnar.Int32, kindInt64: columnar.Int64, kindDouble: columnar.Double, kindString: columnar.String,
 }
 
-// fieldsOf returns the schema of a known puzzle's parts.
-func fieldsOf(puzzle solver.Puzzle) []columnar.Field {
-	columns := puzzleOf(puzzle).columns
-	fields := make([]columnar.Field, len(columns))
-	for i := range columns {
-		fields[i].Name, fields[i].Type = columns[i].Name, storedTypes[columns[i].kind]
+// schemaOf returns the columns of a known puzzle's files in a format version.
+// A block has those of the latest, and a file of an earlier one leaves the others out.
+func schemaOf(puzzle solver.Puzzle, version int) (fields []columnar.Field) {
+	for _, column := range puzzleOf(puzzle).columns {
+		if version >= 2 || !column.has(sinceFormat2) {
+			fields = append(fields, columnar.Field{Name: column.Name, Type: storedTypes[column.kind]})
+		}
 	}
 	return fields
 }
@@ -72,7 +78,7 @@ func (e *Encoder) Encode(rows []Row) (*Block, error) {
 		e.gatherOutcomes(cached)
 		puzzle.gather(e.columns, cached)
 	}
-	e.writer.Begin(fieldsOf(rows[0].Setting.Puzzle), len(rows))
+	e.writer.Begin(schemaOf(rows[0].Setting.Puzzle, latestFormat), len(rows))
 	for i := range puzzle.columns {
 		e.write(i, &puzzle.columns[i], rows)
 	}

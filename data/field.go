@@ -2,6 +2,7 @@ package data
 
 import (
 	"encoding/json"
+	"math"
 	"strconv"
 	"strings"
 
@@ -45,6 +46,7 @@ const (
 	effort                          // would have grown, had an unsolved board been given more
 	isAnswer                        // the answer, or null if there is none yet
 	endsInLayout                    // text that ends in the name of any floor plan
+	sinceFormat2                    // stored last, and not at all in format version 1
 	isLabel                         // worked out from the board each time that it is asked for
 	isExpression                    // of other fields, and so in no puzzle's list
 )
@@ -155,7 +157,7 @@ func (f *Field) AppendText(text []byte, row *Row) ([]byte, bool) {
 		}
 	case get.real != nil:
 		if value, present := get.real(row); present {
-			return strconv.AppendFloat(text, value, 'f', -1, 64), true
+			return appendReal(text, value), true
 		}
 	default:
 		if value := f.Value(row); value != nil {
@@ -164,6 +166,15 @@ func (f *Field) AppendText(text []byte, row *Row) ([]byte, bool) {
 		}
 	}
 	return text, false
+}
+
+// appendReal gives a huge double an exponent, as encoding/json does, so that a reader does not take it for an integer.
+func appendReal(text []byte, value float64) []byte {
+	format := byte('f')
+	if math.Abs(value) >= 1e21 {
+		format = 'e'
+	}
+	return strconv.AppendFloat(text, value, format, -1, 64)
 }
 
 func (f *Field) appendJSON(text []byte, row *Row) []byte {

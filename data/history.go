@@ -56,10 +56,11 @@ type Activity struct {
 
 // BoardInProgress is a board whose attempt has begun and not ended. The bounds are nil where none are known.
 type BoardInProgress struct {
-	ID         int64  `json:"id"`
-	ElapsedUS  int64  `json:"elapsed_us"` // over all its attempts
-	LowerBound *int32 `json:"lower_bound"`
-	UpperBound *int32 `json:"upper_bound"`
+	ID         int64    `json:"id"`
+	ElapsedUS  int64    `json:"elapsed_us"` // over all its attempts
+	LowerBound *int32   `json:"lower_bound"`
+	UpperBound *int32   `json:"upper_bound"`
+	Done       *float32 `json:"done"` // princess: the share of the exact count
 }
 
 func (v *Invocation) shard() Shard { return Shard{v.ShardIndex, v.ShardCount} }

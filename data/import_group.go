@@ -97,7 +97,7 @@ func (e *Encoder) encodeImport(puzzle solver.Puzzle, g *importGroup) (*Block, er
 		}
 		picks[i] = kind
 	}
-	e.writer.Begin(fieldsOf(puzzle), count)
+	e.writer.Begin(schemaOf(puzzle, latestFormat), count)
 	for i := range columns {
 		switch i {
 		case idColumn:

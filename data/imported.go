@@ -32,7 +32,7 @@ func openImportedFile(dir string, puzzle solver.Puzzle, span span) (*columnar.Fi
 	} else if err != nil {
 		return nil, nil, err
 	}
-	file, err := columnar.Open(content, fieldsOf(puzzle), importedLabel(span))
+	file, err := columnar.Open(content, schemaOf(puzzle, importedFormat), importedLabel(span))
 	if err != nil {
 		return nil, nil, &DamageError{Path: path, Cause: err}
 	}
@@ -200,7 +200,7 @@ func (b *ImportedBoards) Encode(e *Encoder, rows []Row) (*Block, error) {
 		e.gatherOutcomes(cached)
 		puzzle.gather(e.columns, cached)
 	}
-	e.writer.Begin(fieldsOf(b.run.Manifest.Puzzle), len(rows))
+	e.writer.Begin(schemaOf(b.run.Manifest.Puzzle, latestFormat), len(rows))
 	for i := range puzzle.columns {
 		column := &puzzle.columns[i]
 		if i == idColumn || i == sourceColumn || i == boardColumn || column.has(bySetting) {

@@ -159,7 +159,7 @@ func (im *importer) encode(g *importGroup) (_ *importGroup, err error) {
 
 func (im *importer) writeSpan(span encodedSpan) error {
 	err := im.scratch.Replace(importedPath(im.scratch.Path, span.ids.First), func(file io.Writer) error {
-		return columnar.WriteFile(file, fieldsOf(im.manifest.Puzzle), span.blocks, importedLabel(*span.ids))
+		return columnar.WriteFile(file, schemaOf(im.manifest.Puzzle, importedFormat), span.blocks, importedLabel(*span.ids))
 	})
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", importedPath(im.scratch.Dir, span.ids.First), err)

@@ -16,7 +16,10 @@ import (
 )
 
 const (
-	formatVersion    = 1
+	latestFormat = 2
+	// importedFormat is that of a run's copy of the user's own boards, which needs no column for an estimate.
+	importedFormat = 1
+
 	generatorVersion = 1
 	// layoutsVersion is the generator version of a run with a layout. A boardmill that knows none would make other boards for it.
 	layoutsVersion = 2
@@ -25,6 +28,14 @@ const (
 	resultsFolder  = "results.parquet"
 	importedFolder = "imported"
 )
+
+// formatFor returns the version of a new run: the earliest that has all its columns, so that earlier releases can open it.
+func formatFor(puzzle solver.Puzzle) int {
+	if puzzle == solver.Princess {
+		return latestFormat
+	}
+	return 1
+}
 
 // Manifest says which boards a run consists of.
 type Manifest struct {
@@ -123,8 +134,8 @@ func parseManifest(text []byte) (*storedManifest, error) {
 	switch {
 	case versions.Format < 1:
 		return nil, errForeignManifest
-	case versions.Format > formatVersion:
-		return nil, fmt.Errorf("format version %d is newer than this boardmill's %d; upgrade boardmill", versions.Format, formatVersion)
+	case versions.Format > latestFormat:
+		return nil, fmt.Errorf("format version %d is newer than this boardmill's %d; upgrade boardmill", versions.Format, latestFormat)
 	case versions.Generator > layoutsVersion:
 		return nil, fmt.Errorf("generator version %d is newer than this boardmill's %d; upgrade boardmill", versions.Generator, layoutsVersion)
 	}

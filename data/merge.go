@@ -23,7 +23,7 @@ type Merge struct {
 
 // Into makes out, a new or empty folder, the run with every row of any of the Runs: of two rows for one board, the
 // better bounds. Saved progress and history come along. It changes none of the Runs, and out appears whole or not at all.
-// Different runs are a *solver.InputError.
+// It has the format version of a new run. Different runs are a *solver.InputError.
 func (m Merge) Into(ctx context.Context, out string) (err error) {
 	if err := m.check(out); err != nil {
 		return err
@@ -77,6 +77,7 @@ func (m Merge) build(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
+	manifest.FormatVersion = formatFor(manifest.Puzzle)
 	w := &Writer{Run: newRun(dir, manifest)}
 	first, _ := w.PartOf(0) // as in a new run, for readers that refuse an empty folder
 	if err := errors.Join(w.replaceFile(manifestFile, manifest.write), w.Commit(first, nil)); err != nil {

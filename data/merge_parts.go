@@ -129,7 +129,7 @@ func (w *Writer) onlyFile(target Part, inputs []*inputPart) []byte {
 	}
 	content, err := readAll(inputs[0].run.Path(target), nil)
 	if err == nil {
-		_, err = columnar.Open(content, fieldsOf(w.Manifest.Puzzle), w.label(target))
+		_, err = columnar.Open(content, w.schema(), w.label(target))
 	}
 	if err != nil {
 		return nil // decoding it will say why
@@ -144,6 +144,8 @@ func rowsWithin(rows []Row, ids Part) []Row {
 
 // absorb makes a row the better of itself and another for the same board. It returns false if they cannot both be right.
 func (r *Row) absorb(other Row) bool {
+	r.keepBetterEstimate(&other)
+	other.keepBetterEstimate(r)
 	switch {
 	case isUndone(*r), r.Status == Failed && other.Status != Failed:
 		*r = other

@@ -1,12 +1,14 @@
 package data
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
 	"github.com/boardmill/boardmill/data/internal/columnar"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/princess"
 )
 
 var princessPuzzle = puzzle{
@@ -26,6 +28,8 @@ const (
 	sRateColumn
 	groupCountColumn
 	bigCountColumn
+	estimateColumn
+	estimateErrorColumn
 )
 
 var princessColumns = []Field{
@@ -64,7 +68,19 @@ var princessColumns = []Field{
 			return r.GroupCount.Big.String(), true
 		}),
 	},
+	{
+		Name: "estimate", Meaning: "An unbiased estimate of the number of groups. Null if solved, or if there is none whose error can be trusted.",
+		kind: kindDouble, needs: Answers, traits: sinceFormat2,
+		get: getter{real: func(r *Row) (float64, bool) { return r.Estimate.Groups, r.hasEstimate() }},
+	},
+	{
+		Name: "estimate_error", Meaning: "The estimate's standard error.",
+		kind: kindDouble, needs: Answers, traits: sinceFormat2,
+		get: getter{real: func(r *Row) (float64, bool) { return r.Estimate.Error, r.hasEstimate() }},
+	},
 }
+
+func (r *Row) hasEstimate() bool { return r.Status != Solved && r.Estimate.Groups > 0 }
 
 func gatherPrincess(columns []vector, rows []Row) {
 	sCells, smalls, bigs := &columns[sCellsColumn], &columns[groupCountColumn], &columns[bigCountColumn]
@@ -72,6 +88,9 @@ func gatherPrincess(columns []vector, rows []Row) {
 		row := &rows[i]
 		sCells.int32s = append(sCells.int32s, row.SCells)
 		switch {
+		case row.hasEstimate():
+			columns[estimateColumn].addDouble(row.Estimate.Groups)
+			columns[estimateErrorColumn].addDouble(row.Estimate.Error)
 		case row.Status != Solved:
 		case row.GroupCount.Big == nil:
 			smalls.int64s = append(smalls.int64s, row.GroupCount.Small)
@@ -104,6 +123,26 @@ func scatterPrincess(d *decoder, rows []Row, first int) (unsound *Row) {
 	if d.detail.covers(Numbers) {
 		for i, sCells := range d.columns[sCellsColumn].Numbers[first:][:len(rows)] {
 			rows[i].SCells = int32(sCells)
+		}
+	}
+	if d.columns[estimateColumn].AllNull() && d.columns[estimateErrorColumn].AllNull() {
+		return nil
+	}
+	return scatterEstimates(d, rows, first)
+}
+
+func scatterEstimates(d *decoder, rows []Row, first int) (unsound *Row) {
+	for i := range rows {
+		row := &rows[i]
+		row.Estimate = princess.Estimate{}
+		groups, standardError := d.number(estimateColumn, first+i), d.number(estimateErrorColumn, first+i)
+		if groups == columnar.Null && standardError == columnar.Null {
+			continue
+		}
+		row.Estimate.Groups = math.Float64frombits(uint64(groups))
+		row.Estimate.Error = math.Float64frombits(uint64(standardError))
+		if sound := row.hasEstimate() && row.Estimate.Error >= 0; !sound {
+			return row
 		}
 	}
 	return nil

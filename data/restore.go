@@ -1,8 +1,9 @@
 package data
 
-// Each part's label names its run and its range of ids. With the run's command, that is enough to restore a lost manifest.
+// Each part's label names its run, its range of ids and any format version after the first. With the run's command, that is enough to restore a lost manifest.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ func (c *creation) adoptParts(ctx context.Context, manifest *storedManifest) err
 	if err != nil {
 		return err
 	}
+	manifest.FormatVersion = cmp.Or(c.foundFormat, manifest.FormatVersion)
 	if manifest.From == nil {
 		manifest.Spans = nil
 		c.extend(manifest, manifest.N, parts)
@@ -75,6 +77,7 @@ func (c *creation) labelledParts(manifest *storedManifest, from int64) (parts []
 		default:
 			parts = append(parts, label.part)
 			c.foundRows = c.foundRows || label.hasRows
+			c.foundFormat = label.format
 		}
 	}
 	switch {
@@ -91,6 +94,7 @@ func (c *creation) labelledParts(manifest *storedManifest, from int64) (parts []
 type partLabel struct {
 	identity string
 	part     Part
+	format   int
 	hasRows  bool
 }
 
@@ -101,7 +105,8 @@ func readLabel(path string) (label partLabel, err error) {
 	}
 	text, rows, err := columnar.Label(content)
 	if err == nil {
-		_, err = fmt.Sscanf(text, "%s %d-%d", &label.identity, &label.part.First, &label.part.End)
+		const unlessNamed = " format 1"
+		_, err = fmt.Sscanf(text+unlessNamed, "%s %d-%d format %d", &label.identity, &label.part.First, &label.part.End, &label.format)
 	}
 	if size := label.part.size(); err == nil && (size < 1 || size > maxPartRows) {
 		err = fmt.Errorf("its label is %q", text)

@@ -45,8 +45,10 @@ type Row struct {
 	ElapsedUS int64  // microseconds spent solving; -1 for a judge-size board
 	Status    Status
 
-	SCells     int32          // princess: the number of S cells
-	GroupCount princess.Count // princess: the answer, if solved
+	SCells     int32             // princess: the number of S cells
+	GroupCount princess.Count    // princess: the answer, if solved
+	Estimate   princess.Estimate // princess: of the answer, if not solved; zero for none
+	Done       float32           // princess: the share of the exact count that is done, while it is in progress; no column holds it
 
 	LowerBound int32  // cctv, unless failed: no facings leave fewer blind spots
 	UpperBound int32  // cctv, unless failed: what Facings leaves, and the answer if solved

@@ -25,6 +25,8 @@ import (
 type Run struct {
 	Dir      string
 	Manifest Manifest
+	// FormatVersion is that of the folder. A princess run of version 1 stores no estimates; Merge gives one that does.
+	FormatVersion int
 
 	spans    []span
 	identity string
@@ -88,7 +90,10 @@ func Open(dir string) (*Run, error) {
 }
 
 func newRun(dir string, manifest *storedManifest) *Run {
-	return &Run{Dir: dir, Manifest: manifest.Manifest, spans: manifest.Spans, identity: manifest.identity()}
+	return &Run{
+		Dir: dir, Manifest: manifest.Manifest, FormatVersion: manifest.FormatVersion,
+		spans: manifest.Spans, identity: manifest.identity(),
+	}
 }
 
 // typedFlags returns, by flag, its value in each setting.
@@ -121,8 +126,14 @@ func (r *Run) PartOf(id int64) (Part, bool) {
 // Path returns the path of a part's file.
 func (r *Run) Path(part Part) string { return filepath.Join(r.Dir, resultsFolder, part.fileName()) }
 
+func (r *Run) schema() []columnar.Field { return schemaOf(r.Manifest.Puzzle, r.FormatVersion) }
+
 func (r *Run) label(part Part) string {
-	return fmt.Sprintf("%s %d-%d", r.identity, part.First, part.End)
+	label := fmt.Sprintf("%s %d-%d", r.identity, part.First, part.End)
+	if r.FormatVersion > 1 {
+		label += fmt.Sprintf(" format %d", r.FormatVersion)
+	}
+	return label
 }
 
 // Read passes a part's rows to visit, a batch at a time, in order of id. The rows, their Cells and
@@ -142,7 +153,7 @@ func (r *Run) Read(part Part, detail Detail, visit func([]Row) error) error {
 	} else if err != nil {
 		return err
 	}
-	file, err := columnar.Open(d.content, fieldsOf(r.Manifest.Puzzle), r.label(part))
+	file, err := columnar.Open(d.content, r.schema(), r.label(part))
 	if err != nil {
 		return damaged(err)
 	}

@@ -12,6 +12,8 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+
+	"github.com/boardmill/boardmill/solver/princess"
 )
 
 const (
@@ -20,11 +22,13 @@ const (
 )
 
 // KeepBetter raises what an unsolved board has reached to the best of this row and another for the same board:
-// ElapsedUS, Nodes, LowerBound, and UpperBound with its Facings, which the rows may then share.
+// ElapsedUS, Done, Estimate, Nodes, LowerBound, and UpperBound with its Facings, which the rows may then share.
 // It leaves Status alone, so the caller decides whether bounds that meet are a proof. It is for the pipeline package.
 func (r *Row) KeepBetter(other *Row) {
 	// Two rows may share their early attempts, so the efforts do not add up.
 	r.ElapsedUS = max(r.ElapsedUS, other.ElapsedUS)
+	r.Done = max(r.Done, other.Done)
+	r.keepBetterEstimate(other)
 	r.Nodes = max(r.Nodes, other.Nodes)
 	r.LowerBound = max(r.LowerBound, other.LowerBound)
 	if len(other.Facings) > 0 && (len(r.Facings) == 0 || other.UpperBound < r.UpperBound) {
@@ -32,9 +36,22 @@ func (r *Row) KeepBetter(other *Row) {
 	}
 }
 
+// keepBetterEstimate does not pool the two, as they may share their early attempts.
+func (r *Row) keepBetterEstimate(other *Row) {
+	own, others := r.Estimate, other.Estimate
+	if own.Groups == 0 || others.Groups > 0 && others.Error/others.Groups < own.Error/own.Groups {
+		r.Estimate = others
+	}
+}
+
 // compareProgress tells which of a board's saved searches is the better to go on with.
 func compareProgress(a, b *Row) int {
-	return cmp.Or(cmp.Compare(a.LowerBound, b.LowerBound), cmp.Compare(a.Nodes, b.Nodes), cmp.Compare(a.ElapsedUS, b.ElapsedUS))
+	return cmp.Or(
+		cmp.Compare(a.Done, b.Done),
+		cmp.Compare(a.LowerBound, b.LowerBound),
+		cmp.Compare(a.Nodes, b.Nodes),
+		cmp.Compare(a.ElapsedUS, b.ElapsedUS),
+	)
 }
 
 // savedHeader is the first line of a saved search, with the numbers that KeepBetter names.
@@ -46,6 +63,10 @@ type savedHeader struct {
 	Nodes      int64  `json:"nodes"`
 	LowerBound int32  `json:"lower_bound"`
 	UpperBound int32  `json:"upper_bound"`
+
+	Done          float32 `json:"done,omitempty"`
+	Estimate      float64 `json:"estimate,omitempty"`
+	EstimateError float64 `json:"estimate_error,omitempty"`
 }
 
 func savedPath(id int64) string { return filepath.Join(progressFolder, fmt.Sprintf(savedName, id)) }
@@ -58,10 +79,14 @@ func savedChecksum(chunks ...[]byte) []byte {
 	return binary.LittleEndian.AppendUint32(nil, sum)
 }
 
-// SaveSearch durably keeps how far an unsolved cctv board has come: the row's time, nodes, bounds and facings,
+// SaveSearch durably keeps how far an unsolved board has come: the row's members that KeepBetter names,
 // and the solver's own state. Different boards may be saved at once.
 func (w *Writer) SaveSearch(row *Row, state []byte) error {
-	header, err := json.Marshal(savedHeader{w.identity, row.ID, row.ElapsedUS, row.Nodes, row.LowerBound, row.UpperBound})
+	header, err := json.Marshal(savedHeader{
+		Run: w.identity, ID: row.ID, ElapsedUS: row.ElapsedUS,
+		Nodes: row.Nodes, LowerBound: row.LowerBound, UpperBound: row.UpperBound,
+		Done: row.Done, Estimate: row.Estimate.Groups, EstimateError: row.Estimate.Error,
+	})
 	if err != nil {
 		return err
 	}
@@ -94,6 +119,7 @@ func (r *Run) parseSaved(id int64, file []byte) (row *Row, state []byte) {
 	return &Row{
 		ID: id, ElapsedUS: h.ElapsedUS, Nodes: h.Nodes,
 		LowerBound: h.LowerBound, UpperBound: h.UpperBound, Facings: lines[1],
+		Done: h.Done, Estimate: princess.Estimate{Groups: h.Estimate, Error: h.EstimateError},
 	}, lines[2]
 }
 
@@ -123,9 +149,17 @@ func (w *Writer) SearchSizes() (map[int64]int64, error) {
 func (r *Run) SavedBoards() (boards []BoardInProgress, err error) {
 	ids, err := r.listNumbered(progressFolder, savedName)
 	for _, id := range ids {
-		if h, ok := r.readSavedHeader(id); ok {
-			boards = append(boards, BoardInProgress{id, h.ElapsedUS, &h.LowerBound, &h.UpperBound})
+		h, ok := r.readSavedHeader(id)
+		if !ok {
+			continue
 		}
+		board := BoardInProgress{ID: id, ElapsedUS: h.ElapsedUS}
+		if puzzleOf(r.Manifest.Puzzle).bounds != nil {
+			board.LowerBound, board.UpperBound = &h.LowerBound, &h.UpperBound
+		} else if h.Done > 0 {
+			board.Done = &h.Done
+		}
+		boards = append(boards, board)
 	}
 	return boards, err
 }

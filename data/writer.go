@@ -89,7 +89,7 @@ func (w *Writer) Owns(id int64) bool {
 // On an error the file is whole: the old one or the new. Different parts may be committed at once.
 func (w *Writer) Commit(part Part, blocks []*Block) error {
 	return w.replaceFile(filepath.Join(resultsFolder, part.fileName()), func(file io.Writer) error {
-		return columnar.WriteFile(file, fieldsOf(w.Manifest.Puzzle), blocks, w.label(part))
+		return columnar.WriteFile(file, w.schema(), blocks, w.label(part))
 	})
 }
 

@@ -18,6 +18,7 @@ type shownBoard struct {
 	active, bounded bool
 	id, elapsedUS   int64
 	lower, upper    int32
+	done            float32
 	at              time.Duration // when it had reached these
 }
 
@@ -28,6 +29,7 @@ func (s *shownBoard) set(id int64, reached *data.Row, at time.Duration) {
 	s.elapsedUS, s.at = reached.ElapsedUS, at
 	s.bounded = len(reached.Facings) > 0
 	s.lower, s.upper = reached.LowerBound, reached.UpperBound
+	s.done = reached.Done
 }
 
 func (s *shownBoard) clear() {
@@ -42,6 +44,9 @@ func (s *shownBoard) look(clock *clock) (board data.BoardInProgress, active bool
 	board = data.BoardInProgress{ID: s.id, ElapsedUS: s.elapsedUS + (clock.now() - s.at).Microseconds()}
 	if s.bounded {
 		board.LowerBound, board.UpperBound = new(s.lower), new(s.upper)
+	}
+	if s.done > 0 {
+		board.Done = new(s.done)
 	}
 	return board, s.active
 }

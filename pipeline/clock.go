@@ -92,6 +92,9 @@ func (c *boardContext) reset(parent context.Context, clock *clock, now, timeout 
 // Deadline reports none: a suspension moves the board's own, and the parent's must not look like a timeout.
 func (c *boardContext) Deadline() (time.Time, bool) { return time.Time{}, false }
 
+// timeLeft is for a context that has an end.
+func (c *boardContext) timeLeft() time.Duration { return c.end - c.clock.now() }
+
 func (c *boardContext) Err() error {
 	err := c.Context.Err()
 	if err == nil && c.end != 0 && c.clock.now() >= c.end {
@@ -118,7 +121,7 @@ func (c *boardContext) cancelAtEnd() {
 		select {
 		case <-c.done:
 			return
-		case <-time.After(c.end - c.clock.now()):
+		case <-time.After(c.timeLeft()):
 		}
 	}
 }

@@ -73,7 +73,7 @@ func (s *gridSolver) solve(ctx context.Context, board solver.Grid) (*data.Row, e
 	defer helpers.Wait()
 	working, done := context.WithCancel(ctx)
 	defer done()
-	for i := 1; i < s.solving.Workers && s.help != nil; i++ {
+	for i := 1; i < s.solving.Workers; i++ {
 		helpers.Go(func() { s.help(working) })
 	}
 	s.attempter.clock = newClock(working)

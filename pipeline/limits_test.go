@@ -41,7 +41,7 @@ func TestIdleWorkersHelpTheLastBoard(t *testing.T) {
 		<-ctx.Done()
 	}
 	j.solvers.forWorker = func() boardSolver {
-		return boardSolver{solve: func(_ context.Context, row *data.Row, _ *search, _ func()) error {
+		return boardSolver{solve: func(_ *boardContext, row *data.Row, _ *search, _ func()) error {
 			if answer(row, 1, 1, "U"); row.ID == 7 {
 				helpers.Wait()
 			}

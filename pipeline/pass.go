@@ -142,7 +142,7 @@ func (j *job) account(p *pass) {
 
 // team turns the workers that run out of boards into helpers of the others, so that no more run at once than there are workers.
 type team struct {
-	help    func(context.Context) // may be nil
+	help    func(context.Context)
 	busy    atomic.Int64
 	helping context.Context
 	dismiss context.CancelFunc
@@ -160,7 +160,7 @@ func (t *team) work(own func() error) error {
 	err := own()
 	if t.busy.Add(-1) == 0 {
 		t.dismiss()
-	} else if err == nil && t.help != nil {
+	} else if err == nil {
 		t.help(t.helping)
 	}
 	return err

@@ -55,7 +55,7 @@ func (s *cctvSolver) solveAll(all []data.Row) error {
 	return nil
 }
 
-func (s *cctvSolver) solve(ctx context.Context, row *data.Row, from *search, watch func()) error {
+func (s *cctvSolver) solve(ctx *boardContext, row *data.Row, from *search, watch func()) error {
 	s.row, s.watch = row, watch
 	s.options.State = from.state
 	s.options.Known = cctv.Result{

@@ -22,7 +22,7 @@ var puzzles = map[solver.Puzzle]puzzle{
 // solvers makes a solver for each worker. They share what they can.
 type solvers struct {
 	forWorker func() boardSolver
-	// help lends the calling goroutine to the boards in progress until ctx ends. It is nil if they cannot use it.
+	// help lends the calling goroutine to the boards in progress until ctx ends.
 	help func(ctx context.Context)
 }
 
@@ -32,8 +32,8 @@ type boardSolver struct {
 	solveAll func(rows []data.Row) error
 	// solve goes on with any other board, and fills in the row's answer, or what it has reached when ctx ends.
 	// On a hard board it also fills that in now and then, and calls watch.
-	solve func(ctx context.Context, row *data.Row, from *search, watch func()) error
-	// state returns the search so far, during watch or after a stop. It is nil for a puzzle whose boards are not saved.
+	solve func(ctx *boardContext, row *data.Row, from *search, watch func()) error
+	// state returns the search so far, during watch or after a stop. It is nil if there is none to keep.
 	state func() []byte
 }
 

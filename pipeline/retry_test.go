@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -34,7 +33,7 @@ func (l *ledger) work(t *testing.T, config Config, failing int64) Summary {
 	config.Dir, config.Workers = l.dir, 1
 	retry := fmt.Sprint(config.Retry, config.Timeout, config.Rounds)
 	l.steps = append(l.steps, fmt.Sprintf("%s for %v, failing %d", retry, config.For, failing))
-	solve := func(ctx context.Context, row *data.Row, _ *search, _ func()) error {
+	solve := func(ctx *boardContext, row *data.Row, _ *search, _ func()) error {
 		if row.ID == failing {
 			time.Sleep(time.Millisecond)
 			l.given[retriedBoard{retry, row.ID}] += time.Hour // no more is due

@@ -29,7 +29,7 @@ func (e *endless) run(ctx context.Context, config Config) (Summary, error) {
 	e.starts = nil
 	return runWithSolver(ctx, config, func() boardSolver {
 		var state []byte
-		resume := func(ctx context.Context, row *data.Row, from *search, watch func()) error {
+		resume := func(ctx *boardContext, row *data.Row, from *search, watch func()) error {
 			e.mu.Lock()
 			e.starts = append(e.starts, fmt.Sprintf("%d from %d/%s", row.ID, from.reached.LowerBound, from.state))
 			e.mu.Unlock()
@@ -228,7 +228,7 @@ func TestABoardInProgressIsSavedAndShownWithoutAStop(t *testing.T) {
 	var shown []data.BoardInProgress
 	config.Watch = func(activity data.Activity) { shown = append(shown, activity.InProgress...) }
 	must(runWithSolver(t.Context(), config, func() boardSolver {
-		resume := func(_ context.Context, row *data.Row, _ *search, watch func()) error {
+		resume := func(_ *boardContext, row *data.Row, _ *search, watch func()) error {
 			answer(row, 3, 7, "U")
 			for inHistory := false; !inHistory || savedIDs(config.Dir) == nil; time.Sleep(5 * time.Millisecond) {
 				watch()
@@ -287,7 +287,7 @@ func TestAFullShareOfDiskSavesNoMoreTimeouts(t *testing.T) {
 	j := must(openJob(t.Context(), config))
 	defer func() { _ = j.writer.Close() }()
 	j.solvers.forWorker = func() boardSolver {
-		resume := func(ctx context.Context, row *data.Row, _ *search, _ func()) error {
+		resume := func(ctx *boardContext, row *data.Row, _ *search, _ func()) error {
 			if answer(row, 3, 7, "U"); row.ID == 0 {
 				j.current.Load().saver.room.Store(2 * leastFileBytes)
 			}
@@ -318,7 +318,7 @@ func TestNoRowIsStoredBeforeItsSavedSearch(t *testing.T) {
 	j := must(openJob(t.Context(), config))
 	defer func() { _ = j.writer.Close() }()
 	j.solvers.forWorker = func() boardSolver {
-		resume := func(ctx context.Context, row *data.Row, _ *search, _ func()) error {
+		resume := func(ctx *boardContext, row *data.Row, _ *search, _ func()) error {
 			answer(row, 3, 7, "U")
 			<-ctx.Done()
 			slowDisk := func() error { time.Sleep(50 * time.Millisecond); return nil }

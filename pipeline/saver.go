@@ -121,7 +121,7 @@ func (s *saver) flush() {
 func (s *saver) hasRoom() bool {
 	full := s.room.Load() <= 0
 	if full {
-		s.note("Saved progress has used up its share of the disk, so some boards that time out keep only their bounds and facings")
+		s.note("Saved progress has used up its share of the disk, so some boards that time out keep only their rows")
 	}
 	return !full
 }

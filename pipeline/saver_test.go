@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"context"
 	"math"
 	"testing"
 	"time"
@@ -55,7 +54,7 @@ func TestARowThatEndsALongPauseIsStoredAtOnce(t *testing.T) {
 		return j.writer.Commit(part, blocks)
 	}
 	j.solvers.forWorker = func() boardSolver {
-		return boardSolver{solve: func(_ context.Context, row *data.Row, _ *search, _ func()) error {
+		return boardSolver{solve: func(_ *boardContext, row *data.Row, _ *search, _ func()) error {
 			answer(row, 5, 5, "U")
 			if row.ID == 0 {
 				slow := &j.current.Load().workers[0].resumer.board

@@ -73,7 +73,9 @@ func settle(row, earlier *data.Row) {
 			row.LowerBound = min(row.LowerBound, row.UpperBound-1)
 		}
 	case row.Status == data.Failed && earlier.Status == data.Timeout:
+		failed := *row
 		*row = *earlier
+		row.KeepBetter(&failed)
 	}
 	row.ElapsedUS = elapsed
 }
@@ -81,22 +83,18 @@ func settle(row, earlier *data.Row) {
 // keep decides what becomes of the board's saved search after an attempt.
 func (r *resumer) keep(row *data.Row, outcome data.Status) {
 	b := &r.board
-	switch {
-	case outcome == data.Solved:
+	if outcome == data.Solved {
 		b.fileDone = true
 		b.overdue = b.fileSize > 0 && r.attempter.took()-b.lastSave > r.interval
-	case outcome == data.Timeout && r.saves() && !r.saver.hasRoom():
-		b.fileDone = true
-	case outcome != data.Failed:
-		r.save(row)
+		return
 	}
-}
-
-func (r *resumer) saves() bool { return r.attempter.solver.state != nil }
-
-func (r *resumer) save(row *data.Row) {
-	if r.saves() && !isBrief(row.ElapsedUS) {
-		r.board.fileSize = r.saver.save(row, r.attempter.solver.state(), r.board.fileSize)
+	if outcome == data.Failed || isBrief(row.ElapsedUS) {
+		return
+	}
+	state := r.attempter.solver.state()
+	b.fileDone = outcome == data.Timeout && (state == nil || !r.saver.hasRoom())
+	if !b.fileDone {
+		b.fileSize = r.saver.save(row, state, b.fileSize)
 	}
 }
 
@@ -106,7 +104,7 @@ func isBrief(elapsedUS int64) bool { return elapsedUS < shortestSaved.Microsecon
 func (r *resumer) saveIfDue(row *data.Row) {
 	if took := r.attempter.took(); took >= r.board.nextSave {
 		start := time.Now()
-		r.save(row)
+		r.board.fileSize = r.saver.save(row, r.attempter.solver.state(), r.board.fileSize)
 		r.board.lastSave = took
 		r.board.nextSave = nextSave(took, time.Since(start), r.board.timeout, r.interval)
 	}

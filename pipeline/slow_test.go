@@ -29,7 +29,7 @@ type solveFunc func(ctx context.Context, row *data.Row) error
 
 func (f solveFunc) newSolver() boardSolver {
 	return boardSolver{
-		solve: func(ctx context.Context, row *data.Row, _ *search, _ func()) error { return f(ctx, row) },
+		solve: func(ctx *boardContext, row *data.Row, _ *search, _ func()) error { return f(ctx, row) },
 		solveAll: func(rows []data.Row) (err error) {
 			for i := range rows {
 				err = errors.Join(err, f(context.Background(), &rows[i]))
@@ -216,7 +216,7 @@ func TestAStoppedSolveEmitsTheBoardsThatItHasBegun(t *testing.T) {
 			return ctx.Err()
 		}
 		puzzles[solver.CCTV] = puzzle{shape: real.shape, solvers: func(int64) solvers {
-			return solvers{forWorker: solveFunc(solve).newSolver}
+			return solvers{forWorker: solveFunc(solve).newSolver, help: func(context.Context) {}}
 		}}
 		aboveJudgeSize := "9 9\n" + strings.Repeat("000010000\n", 9)
 		config := SolveConfig{Puzzle: solver.CCTV, Stdin: strings.NewReader(strings.Repeat(aboveJudgeSize, 5))}

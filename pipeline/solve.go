@@ -23,7 +23,7 @@ type SolveConfig struct {
 	Solving
 	Note func(string) // receives remarks for the user; may be nil
 
-	// Watch receives a hard cctv board's row so far, a few times a second. The row has no Status,
+	// Watch receives a hard board's row so far, several times a second. The row has no Status,
 	// and is valid only during the call. Calls for different boards may overlap. It may be nil.
 	Watch func(*data.Row)
 	// EmitOnStop makes Solve, when ctx ends, still emit every board that it has begun. Those in progress are timeouts.
@@ -145,7 +145,7 @@ type streamWorker struct {
 	attempter *attempter
 	timeout   time.Duration
 	batches   <-chan *batch
-	help      func(context.Context) // may be nil
+	help      func(context.Context)
 	patience  *time.Timer
 }
 
@@ -169,8 +169,10 @@ func (w *streamWorker) run(ctx context.Context) error {
 
 // next is receive for a worker that helps with other boards while the reader has none for it.
 func (w *streamWorker) next(ctx context.Context) *batch {
-	if w.help == nil {
-		return receive(ctx, w.batches)
+	select {
+	case b := <-w.batches: // spares an easy board the timer
+		return b
+	default:
 	}
 	w.patience.Reset(idleAfter)
 	select {

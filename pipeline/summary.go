@@ -15,7 +15,7 @@ type Summary struct {
 	Planned   int64 // boards in all
 	Stored    int64 // boards that have a row
 	Attempted int64 // boards that this call worked on, once for each round that took them
-	Saves     int64 // times that this call saved a cctv board's search
+	Saves     int64 // times that this call saved a board's search
 
 	Timeouts  []time.Duration // of the rounds, with the run's defaults filled in; 0 for none
 	Round     int             // the last that was begun, from 1

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/boardmill/boardmill/cmd/internal/advice"
 	"github.com/boardmill/boardmill/cmd/internal/draw"
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data"
@@ -83,6 +84,9 @@ func (a *app) show(ctx context.Context, run *data.Run, row *data.Row) error {
 	switch row.Status {
 	case data.Solved:
 	case data.Timeout, data.Failed:
+		if need := advice.For(row, run.Manifest.Memory); need != "" {
+			a.note(fmt.Sprintf("id %d: %s", row.ID, need))
+		}
 		a.note("To try again, with a larger --timeout or --memory: " + commandLine("resume", dir, "--retry"))
 	default:
 		a.note("To finish the run: " + commandLine("resume", dir))
@@ -121,6 +125,8 @@ func outcomeOf(row *data.Row) string {
 		return fmt.Sprintf("solved%s: %s %s", after, row.Answer(), noun)
 	case row.Status == data.Timeout && bounded:
 		return fmt.Sprintf("timeout%s: the answer is in %d..%d, and the facings drawn leave %[3]d", after, lower, upper)
+	case row.Estimate.Groups > 0:
+		return fmt.Sprintf("%v%s: %s", row.Status, after, advice.Estimate(row))
 	case row.Status == data.Timeout:
 		return fmt.Sprintf("timeout%s: the count is unknown", after)
 	case row.Status == data.Failed:

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 
+	"github.com/boardmill/boardmill/cmd/internal/advice"
 	"github.com/boardmill/boardmill/cmd/internal/draw"
 	"github.com/boardmill/boardmill/cmd/internal/progress"
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
@@ -26,7 +26,8 @@ func (a *app) solveCommand() *cobra.Command {
 		Long: `Print the answer to each board in the files, or on stdin, one line each and in order.
 
 An unsolved board prints "timeout" (for cctv with its proven bounds) or "failed",
-and the exit code is then 3. On Ctrl-C, the boards in progress print as timeouts.`,
+and the exit code is then 3. For princess, stderr has an estimate, and what the count would take.
+On Ctrl-C, the boards in progress print as timeouts.`,
 		Example: `  boardmill solve cctv board.txt
   boardmill solve cctv --show --timeout 10s large.txt
   boardmill solve cctv --log --timeout 0 hard.txt
@@ -43,9 +44,6 @@ and the exit code is then 3. On Ctrl-C, the boards in progress print as timeouts
 			if output.asJSON && output.show {
 				return &solver.InputError{Cause: "--json and --show do not go together; choose one"}
 			}
-			if output.log && !hasBounds(config.Puzzle) {
-				return &solver.InputError{Place: "--log", Cause: fmt.Sprintf("a %s board has no bounds to show", config.Puzzle)}
-			}
 			if len(config.Files) == 0 && terminal.Width(a.stdin) > 0 {
 				a.note("Reading boards from the terminal; end with Ctrl-D.")
 			}
@@ -54,14 +52,10 @@ and the exit code is then 3. On Ctrl-C, the boards in progress print as timeouts
 	}
 	cmd.Flags().BoolVar(&output.asJSON, "json", false, "print one JSON object for each board, with every column")
 	cmd.Flags().BoolVar(&output.show, "show", false, "draw each board with its answer")
-	cmd.Flags().BoolVar(&output.log, "log", false, "cctv: print the time, nodes, bounds and gap on stderr as the bounds move")
+	cmd.Flags().BoolVar(&output.log, "log", false, "follow a hard board on stderr: cctv's bounds, or princess's share done and estimate")
 	addRuleFlags(cmd, &config.Flags)
 	addSolvingFlags(cmd, &config.Solving)
 	return cmd
-}
-
-func hasBounds(puzzle solver.Puzzle) bool {
-	return slices.ContainsFunc(data.Columns(puzzle), func(column data.Field) bool { return column.Name == "lower_bound" })
 }
 
 // solveOutput holds the flags that say what solve prints.
@@ -85,7 +79,7 @@ func (a *app) solve(ctx context.Context, config pipeline.SolveConfig, output sol
 			}
 			if row.Status != data.Solved {
 				outcome = errUnsolved
-				a.explainUnsolved(ctx, row)
+				a.explainUnsolved(ctx, row, config.Memory)
 			}
 			if err := a.printRow(printing, out, row, output); err != nil {
 				return err
@@ -96,13 +90,19 @@ func (a *app) solve(ctx context.Context, config pipeline.SolveConfig, output sol
 	return cmp.Or(err, outcome)
 }
 
-func (a *app) explainUnsolved(ctx context.Context, row *data.Row) {
+func (a *app) explainUnsolved(ctx context.Context, row *data.Row, memory int64) {
 	lower, upper, bounded := row.Bounds()
 	switch {
 	case row.Status == data.Failed:
 		_, _ = fmt.Fprintf(a.stderr, "boardmill: %s: %s\n", terminal.Safe(row.Source), row.Error)
 	case ctx.Err() != nil && bounded:
 		a.note(fmt.Sprintf("%s: stopped at %d..%d", row.Source, lower, upper))
+	}
+	if row.Estimate.Groups > 0 {
+		a.note(row.Source + ": " + advice.Estimate(row))
+	}
+	if need := advice.For(row, memory); need != "" {
+		a.note(row.Source + ": " + need)
 	}
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -46,7 +45,7 @@ func (a *app) printSummary(c *closing) error {
 	if s.OutOfTime {
 		fmt.Fprintf(&text, "\nThe time ran out%s. To go on: %s\n", standing(c.config, *s), goOnCommand(c.cmd, c.config))
 	} else if s.Solved < s.Stored {
-		fmt.Fprintf(&text, "\nTo retry the %s unsolved: %s\n", humanize.Comma(s.Stored-s.Solved), c.retryCommand())
+		c.writeAdvice(&text)
 	}
 	_, err := text.WriteTo(a.stdout)
 	return err
@@ -134,19 +133,4 @@ func (c *closing) counted() (groups []stats.Group) {
 		groups = append(groups, group)
 	}
 	return groups
-}
-
-// retryCommand offers ten times the last timeout, and four times the memory.
-func (c *closing) retryCommand() string {
-	const leastMemory = 64 << 20
-	s := &c.summary
-	flags := []string{"--retry"}
-	if last := s.Timeouts[len(s.Timeouts)-1]; s.Timeout > 0 && last > 0 {
-		flags = append(flags, "--timeout", roundsText(10*last))
-	}
-	if s.Failed > 0 {
-		more := max(leastMemory, 4*cmp.Or(c.config.Memory, c.run.Manifest.Memory))
-		flags = append(flags, "--memory", memoryText(more-more%mebibyte))
-	}
-	return resumeLine(c.config.Dir, append(flags, flagsAsTyped(c.cmd, "shard")...)...)
 }

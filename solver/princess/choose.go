@@ -101,7 +101,7 @@ func (s *Solver) Outlook(board solver.Grid, rule Rule) (Outlook, error) {
 func (s *Solver) safeMemory(m method) int64 {
 	bytes := float64(m.bytes)
 	if m.name == frontierName {
-		bytes *= frontierDoubt * frontierDoubt
+		bytes *= frontierOver / frontierUnder
 	}
 	return int64(min(bytes/scratchShare+1, 1<<62))
 }

@@ -127,14 +127,16 @@ func (s *Solver) restore(state []byte) {
 		return
 	}
 	checksum, body := state[:sha256.Size], state[sha256.Size:]
-	if bytes.Equal(checksum, s.checksum(body)) && json.Unmarshal(body, &s.jobs) != nil {
-		s.jobs = jobs{}
+	var restored jobs
+	if bytes.Equal(checksum, s.checksum(body)) && json.Unmarshal(body, &restored) == nil {
+		s.jobs, s.state = restored, state
 	}
 }
 
+// save keeps the restored state until a job is done: under other limits, its method may have given way to a hopeless one.
 func (s *Solver) save() []byte {
 	if s.jobs.Done == 0 {
-		return nil
+		return s.state
 	}
 	body, err := json.Marshal(&s.jobs)
 	if err != nil {

@@ -64,8 +64,8 @@ func (s *Solver) countByList(method) error {
 
 const frontierName = "frontier"
 
-// frontierDoubt is the factor by which the frontier's estimate of its memory may be off, either way.
-const frontierDoubt = 1.3
+// The frontier's estimate of its memory lies between these shares of the truth.
+const frontierUnder, frontierOver = 0.85, 1.3
 
 func (s *Solver) sides() (length, width int) {
 	return max(s.grid.Height, s.grid.Width), min(s.grid.Height, s.grid.Width)
@@ -82,7 +82,7 @@ func (s *Solver) frontierMethod() method {
 	m.bytes = peak
 	// The estimate takes microseconds. A cheaper sweep soon finds out for itself.
 	if m.cost > 1e7 {
-		counts := float64(frontier.Bytes(length, width, s.rule.GroupSize, s.rule.MinS)) / frontierDoubt
+		counts := float64(frontier.Bytes(length, width, s.rule.GroupSize, s.rule.MinS)) / frontierOver
 		m.bytes = max(peak, kept+int64(counts))
 	}
 	if s.kind.automaton.Table() == nil {

@@ -64,6 +64,7 @@ func (s *Solver) SolveWith(ctx context.Context, board solver.Grid, rule Rule, op
 	}
 	s.pace.start(ctx, timeLeft, ends && s.canEstimate())
 	if count, err = s.solveHard(&s.pace, rule); err == nil {
+		s.state = nil
 		return Result{Count: count, Done: 1}, nil
 	}
 	lacksMemory := errors.Is(err, solver.ErrMemory)

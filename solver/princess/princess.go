@@ -50,7 +50,7 @@ type Solver struct {
 	pace     pace
 	estimate Estimate
 	watched  bool   // Options.Watch is being called
-	state    []byte // once the board is stopped
+	state    []byte // as it was restored, or once the board is stopped
 
 	// The methods' scratch space.
 	own      seat

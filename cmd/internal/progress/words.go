@@ -14,6 +14,9 @@ import (
 // fewBoards is how many may be left for their bounds to say more than the rate does.
 const fewBoards = 4
 
+// longBoard is the time from which a count's share done is shown, however many boards are left.
+const longBoard = 10 * time.Second
+
 // phrase is a few words of the line. Where room is short, those of least worth go first.
 type phrase struct {
 	text  string
@@ -53,10 +56,17 @@ func phrasesOf(a *data.Activity) (phrases []phrase) {
 	}
 	worth := worthFirstBounds
 	for _, board := range a.InProgress {
-		if left <= fewBoards && board.LowerBound != nil {
+		switch {
+		case left > fewBoards && board.ElapsedUS < longBoard.Microseconds():
+			continue
+		case board.Done != nil:
+			add(worth, "#%d %s", board.ID, Done(*board.Done))
+		case left <= fewBoards && board.LowerBound != nil:
 			add(worth, "#%d %d..%d", board.ID, *board.LowerBound, *board.UpperBound)
-			worth = worthLaterBounds
+		default:
+			continue
 		}
+		worth = worthLaterBounds
 	}
 	return phrases
 }
@@ -76,6 +86,9 @@ func fitted(phrases []phrase, width int) string {
 		phrases = slices.DeleteFunc(phrases, func(p phrase) bool { return p == least })
 	}
 }
+
+// Done words the share of a count that is done. It says 100% only of the whole.
+func Done(share float32) string { return fmt.Sprintf("%d%%", min(int(100*share), 99)) }
 
 // Seconds rounds an estimate, which may be too long for a Duration, to whole seconds.
 func Seconds(seconds float64) time.Duration {

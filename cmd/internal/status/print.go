@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
 	"github.com/boardmill/boardmill/cmd/internal/progress"
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/solver"
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 )
@@ -105,18 +107,27 @@ func (s *Status) writeBoards(text *bytes.Buffer) {
 	}
 	text.WriteString("\nIn progress\n")
 	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', tabwriter.AlignRight)
-	_, _ = fmt.Fprintln(table, "id\ttime\tlower\tupper\tgap\t")
+	_, _ = fmt.Fprintf(table, "id\ttime\t%s\t\n", standingHeads[s.puzzle])
 	for _, board := range s.InProgress[:min(len(s.InProgress), mostBoards)] {
-		bounds := "-\t-\t-"
-		if lower, upper := board.LowerBound, board.UpperBound; lower != nil && upper != nil {
-			bounds = fmt.Sprintf("%d\t%d\t%d", *lower, *upper, *upper-*lower)
-		}
-		_, _ = fmt.Fprintf(table, "%d\t%v\t%s\t\n", board.ID, rounded(time.Duration(board.ElapsedUS)*time.Microsecond), bounds)
+		elapsed := rounded(time.Duration(board.ElapsedUS) * time.Microsecond)
+		_, _ = fmt.Fprintf(table, "%d\t%v\t%s\t\n", board.ID, elapsed, s.standing(board))
 	}
 	_ = table.Flush() // a buffer cannot fail
 	if more := len(s.InProgress) - mostBoards; more > 0 {
 		fmt.Fprintf(text, "  and %d more, which --json lists\n", more)
 	}
+}
+
+var standingHeads = map[solver.Puzzle]string{solver.CCTV: "lower\tupper\tgap", solver.Princess: "done"}
+
+func (s *Status) standing(board data.BoardInProgress) string {
+	switch lower, upper := board.LowerBound, board.UpperBound; {
+	case lower != nil && upper != nil:
+		return fmt.Sprintf("%d\t%d\t%d", *lower, *upper, *upper-*lower)
+	case board.Done != nil:
+		return progress.Done(*board.Done)
+	}
+	return "-" + strings.Repeat("\t-", strings.Count(standingHeads[s.puzzle], "\t"))
 }
 
 func (s *Status) writeHistory(text *bytes.Buffer) {

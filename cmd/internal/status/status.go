@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/solver"
 )
 
 // Status is a run at one moment.
@@ -27,6 +28,7 @@ type Status struct {
 	History    []data.Invocation      `json:"history"`
 	ToGoOn     *string                `json:"to_go_on"` // for the caller to set if IsStopped
 
+	puzzle  solver.Puzzle
 	working []data.Invocation // those with an Activity
 }
 
@@ -37,6 +39,7 @@ func Read(ctx context.Context, run *data.Run) (*Status, error) {
 		return nil, err
 	}
 	s := &Status{Running: running, Planned: run.Manifest.Planned(), History: append([]data.Invocation{}, history...)}
+	s.puzzle = run.Manifest.Puzzle
 	s.working = slices.DeleteFunc(history, func(v data.Invocation) bool { return v.Activity == nil })
 	s.InProgress = []data.BoardInProgress{}
 	for _, v := range s.working {

@@ -74,8 +74,9 @@ func (f *FileWriter) Size() (bytes int64, groups int, err error) {
 // Checksum returns the CRC-32C of what has been written.
 func (f *FileWriter) Checksum() uint32 { return f.crc }
 
-// Add writes a group.
+// Add writes a group, without any columns that it has after the file's last.
 func (f *FileWriter) Add(group *Group) {
+	group = group.first(len(f.metadata.ColumnOrders))
 	placed := format.RowGroup{
 		NumRows:             int64(group.rows),
 		FileOffset:          f.size,

@@ -57,9 +57,13 @@ func (f *File) Groups() int { return len(f.groups) }
 // Rows returns the number of rows in a group.
 func (f *File) Rows(group int) int { return int(f.groups[group].NumRows) }
 
-// Read decodes a column of a group.
+// Read decodes a column of a group. A column past the file's last is null.
 func (f *File) Read(group, column int, into *Column) (err error) {
 	defer recoverTo(&err)
+	if column >= len(f.groups[group].Columns) {
+		into.fill(f.Rows(group), Null)
+		return nil
+	}
 	if err := into.decode(f.content, &f.groups[group].Columns[column].MetaData, f.Rows(group)); err != nil {
 		return fmt.Errorf("column %d cannot be read: %s", column+1, err.Error()) // not wrapped: it may be io.EOF
 	}

@@ -27,6 +27,18 @@ type Group struct {
 // Size returns the bytes that the group takes in a file.
 func (g *Group) Size() int { return len(g.body) }
 
+// first returns the group of its first so many columns.
+func (g *Group) first(columns int) *Group {
+	if columns >= len(g.columns) {
+		return g
+	}
+	end := len(g.body)
+	for _, dropped := range g.columns[columns:] {
+		end -= int(dropped.MetaData.TotalCompressedSize)
+	}
+	return &Group{g.body[:end], g.rows, g.columns[:columns]}
+}
+
 // Writer encodes one row group at a time: Begin, a call for each column in order, then Finish.
 // A field with members takes a call for each member.
 // The zero value is ready, and reuses its buffers.

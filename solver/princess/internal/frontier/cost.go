@@ -22,7 +22,7 @@ func Cost(length, width, size, minS int) float64 {
 	return 500 + float64(cells)*states(width)*(40+words)
 }
 
-// Bytes estimates the memory of a sweep, given the automaton. On sides from 4 to 12, it was 0.87 to 1.27 of the truth.
+// Bytes estimates the memory of a sweep, given the automaton. It was fitted on sides from 4 to 12.
 func Bytes(length, width, size, minS int) int64 {
 	const looks = 32
 	cells, w, k := float64(length*width), float64(width), float64(size)

@@ -1,8 +1,12 @@
 package pipeline
 
 import (
+	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,7 +34,7 @@ func TestRunsOfEveryFormatVersionOpenAndResume(t *testing.T) {
 			return lines
 		}
 		stored := lines()
-		if strings.Join(stored, "") != string(must(os.ReadFile(listing))) {
+		if !reflect.DeepEqual(values(t, strings.Join(stored, "")), values(t, string(must(os.ReadFile(listing))))) {
 			t.Errorf("%s: read other rows", listing)
 		}
 		summary := must(Run(t.Context(), Config{Dir: dir}))
@@ -46,11 +50,106 @@ func TestRunsOfEveryFormatVersionOpenAndResume(t *testing.T) {
 	}
 }
 
+// values returns what lines of JSON hold, but for nulls, which a later version may have more of.
+func values(t *testing.T, lines string) (rows []map[string]any) {
+	for line := range strings.Lines(lines) {
+		var row map[string]any
+		if err := json.Unmarshal([]byte(line), &row); err != nil {
+			t.Fatal(err)
+		}
+		maps.DeleteFunc(row, func(_ string, value any) bool { return value == nil })
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func copyOf(t *testing.T, fixture string) string {
+	dir := t.TempDir()
+	must(0, os.CopyFS(dir, os.DirFS("testdata/"+fixture)))
+	return dir
+}
+
+// retryUntil retries for longer and longer, as a loaded machine may need.
+func retryUntil(t *testing.T, dir string, isEnough func([]data.Row) bool) []data.Row {
+	for timeout := 300 * time.Millisecond; timeout < time.Minute; timeout *= 2 {
+		must(Run(t.Context(), Config{Dir: dir, Retry: true, Solving: Solving{Timeout: timeout}}))
+		if rows := loadRows(dir); isEnough(rows) {
+			return rows
+		}
+	}
+	t.Fatalf("the retries have left %+v", loadRows(dir))
+	return nil
+}
+
+func TestVersion1GoesOnWithoutEstimatesUntilItIsMerged(t *testing.T) {
+	dir := copyOf(t, "format1/princess-timeouts")
+	manifest := must(os.ReadFile(filepath.Join(dir, "manifest.json")))
+	rows := retryUntil(t, dir, func(rows []data.Row) bool { return rows[1].Status == data.Solved })
+	if rows[2].Status != data.Timeout || rows[2].Estimate.Groups != 0 {
+		t.Errorf("got %+v", rows[2])
+	}
+
+	stored := must(data.Open(dir))
+	must(0, os.Remove(filepath.Join(dir, "manifest.json")))
+	must(0, data.Create(t.Context(), dir, stored.Manifest, data.Shard{}, nil))
+	if restored := must(os.ReadFile(filepath.Join(dir, "manifest.json"))); string(restored) != string(manifest) {
+		t.Errorf("the manifest came back as %s", restored)
+	}
+
+	merged := filepath.Join(t.TempDir(), "merged")
+	must(0, data.Merge{Runs: []*data.Run{stored}}.Into(t.Context(), merged))
+	estimated := retryUntil(t, merged, func(rows []data.Row) bool { return rows[2].Estimate.Groups > 0 })
+	if must(data.Open(merged)).FormatVersion != 2 || !reflect.DeepEqual(estimated[:2], rows[:2]) {
+		t.Errorf("the merged run has %+v", estimated)
+	}
+}
+
+func TestRetriesNarrowEstimatesAndAMergeKeepsTheBetter(t *testing.T) {
+	before, after := copyOf(t, "format2/princess"), copyOf(t, "format2/princess")
+	old := loadRows(before)
+	isNarrower := func(row *data.Row) bool {
+		was, now := old[row.ID].Estimate, row.Estimate
+		return row.Status == old[row.ID].Status && now.Error/now.Groups < was.Error/was.Groups
+	}
+	narrowed := retryUntil(t, after, func(rows []data.Row) bool { return isNarrower(&rows[1]) && isNarrower(&rows[3]) })
+	runs := []*data.Run{must(data.Open(before)), must(data.Open(after))}
+	for range 2 {
+		merged := filepath.Join(t.TempDir(), "merged")
+		must(0, data.Merge{Runs: runs}.Into(t.Context(), merged))
+		for i, row := range loadRows(merged) {
+			if row.Estimate != narrowed[i].Estimate {
+				t.Errorf("id %d has %+v, want %+v", i, row.Estimate, narrowed[i].Estimate)
+			}
+		}
+		slices.Reverse(runs)
+	}
+}
+
+func TestAStoredCountGoesOn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a minute under the race detector")
+	}
+	dir := copyOf(t, "format2/stopped-count")
+	saved := must(must(data.Open(dir)).SavedBoards())
+	if len(saved) != 1 || saved[0].Done == nil || saved[0].LowerBound != nil {
+		t.Fatalf("saved %+v", saved)
+	}
+	var least float32 = 1
+	watch := func(activity data.Activity) {
+		for _, board := range activity.InProgress {
+			least = min(least, *board.Done)
+		}
+	}
+	must(Run(t.Context(), Config{Dir: dir, Watch: watch, Solving: Solving{Timeout: NoTimeout}}))
+	if row := loadRows(dir)[0]; row.GroupCount.Small != 69663869456 || least < *saved[0].Done {
+		t.Errorf("got %v, from a share of %v", row.GroupCount, least)
+	}
+}
+
 // This run has every kind of file and key beside the rows: a floor plan, rounds, a history, and a retry
 // that was stopped in its last board. It stands for users' runs too: never write it again.
 func TestAStoredNightGoesOn(t *testing.T) {
-	dir := t.TempDir()
-	must(0, os.CopyFS(dir, os.DirFS("testdata/format1/stopped-night")))
+	dir := copyOf(t, "format1/stopped-night")
 	stored := must(data.Open(dir))
 	const made = "boardmill run cctv -o d --cameras 4% --types 1 --layout hall.map -n 4 --seed 1 --timeout 1us,1us\n" +
 		"boardmill resume d --retry --timeout 1m,0s"

@@ -29,6 +29,7 @@ type solveFunc func(ctx context.Context, row *data.Row) error
 
 func (f solveFunc) newSolver() boardSolver {
 	return boardSolver{
+		state: func() []byte { return nil },
 		solve: func(ctx *boardContext, row *data.Row, _ *search, _ func()) error { return f(ctx, row) },
 		solveAll: func(rows []data.Row) (err error) {
 			for i := range rows {

@@ -7,6 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/solver"
+	"github.com/boardmill/boardmill/solver/princess"
 )
 
 // play shows a run of 1,200 boards at 100 a second.
@@ -65,7 +68,7 @@ func TestBoundsAreLoggedAsTheyMove(t *testing.T) {
 	var out strings.Builder
 	log := NewLog(&out)
 	row := func(id int64, lower int32) *data.Row {
-		return &data.Row{ID: id, Source: "f:1", ElapsedUS: 1500, Nodes: 7, LowerBound: lower, UpperBound: 9}
+		return &data.Row{ID: id, Setting: &gen.Setting{Puzzle: solver.CCTV}, Source: "f:1", ElapsedUS: 1500, Nodes: 7, LowerBound: lower, UpperBound: 9}
 	}
 	log.Watch(row(0, 2))
 	log.Watch(row(0, 2))
@@ -77,5 +80,28 @@ f:1: time 0.002s  nodes 7  lower 5  upper 9  gap 4
 `
 	if out.String() != want {
 		t.Errorf("got\n%s", &out)
+	}
+}
+
+func TestCountsShowTheirShareDone(t *testing.T) {
+	var out strings.Builder
+	log, row := NewLog(&out), data.Row{Setting: &gen.Setting{Puzzle: solver.Princess}, Source: "f:1"}
+	for _, row.Done = range []float32{0.251, 0.258, 1} {
+		log.Watch(&row)
+	}
+	row.Estimate = princess.Estimate{Groups: 3e20, Error: 1.2e18}
+	log.Watch(&row)
+	want := `f:1: time 0.000s  done 25%
+f:1: time 0.000s  done 99%
+f:1: time 0.000s  estimate 3e+20  error 0.4%  done 99%
+`
+	if out.String() != want {
+		t.Errorf("got\n%s", &out)
+	}
+	activity := data.Activity{Total: 50, InProgress: []data.BoardInProgress{
+		{ID: 3, ElapsedUS: 11e6, Done: new(float32(0.5))}, {ID: 4, ElapsedUS: 1e6, Done: new(float32(0.5))},
+	}}
+	if got := fitted(phrasesOf(&activity), 200); !strings.HasSuffix(got, "so far, #3 50%") {
+		t.Errorf("the bar says %q", got)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/solver"
 )
 
 // Log writes a line whenever one of solve's boards has got further. It is safe for concurrent use.
@@ -36,7 +37,8 @@ func (l *Log) Watch(row *data.Row) {
 
 // standing words how far a board has come. The detail changes too often to be worth a line by itself.
 func standing(row *data.Row) (detail, news string) {
-	if lower, upper, bounded := row.Bounds(); bounded {
+	if row.Setting.Puzzle == solver.CCTV {
+		lower, upper := row.LowerBound, row.UpperBound
 		return fmt.Sprintf("nodes %d  ", row.Nodes), fmt.Sprintf("lower %d  upper %d  gap %d", lower, upper, upper-lower)
 	}
 	if row.Status == data.Solved {

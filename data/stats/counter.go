@@ -2,7 +2,6 @@ package stats
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/boardmill/boardmill/data"
 )
@@ -19,9 +18,23 @@ type counter struct {
 
 type numbers struct{ values, cutOff packer }
 
-// addAnswer counts a row by its answer.
+// newCounter starts the counter of a group at its first row.
+func newCounter(piece *data.Piece, row *data.Row, by []data.Field, of *data.Field) *counter {
+	c := &counter{firstID: row.ID, settingIndex: row.ID % int64(max(1, len(piece.Run.Manifest.Settings)))}
+	c.group = Group{Key: make([]any, len(by)), Run: piece.RunIndex, Setting: row.Setting, ofDouble: of.Type() == "double"}
+	for i, field := range by {
+		c.group.Key[i] = field.Value(row)
+	}
+	if of.IsAnswer() {
+		_, _, c.group.bounded = row.Bounds()
+	} else {
+		c.numbers = new(numbers)
+	}
+	return c
+}
+
+// addAnswer counts a row's answer, or what is proven of it.
 func (c *counter) addAnswer(row *data.Row) {
-	c.addStatus(row)
 	if row.Status == data.Solved {
 		c.answers.Add(row.Answer())
 		return
@@ -33,14 +46,13 @@ func (c *counter) addAnswer(row *data.Row) {
 
 // addNumber counts a row by a field that is a number or a list.
 func (c *counter) addNumber(row *data.Row, field *data.Field) {
-	c.addStatus(row)
 	if value, isInteger := field.Int(row); isInteger {
 		c.numbers.values.add(value)
 		if row.Status != data.Solved && field.IsEffort() {
 			c.numbers.cutOff.add(value)
 		}
-	} else if value, isReal := field.Real(row); isReal {
-		c.numbers.values.add(int64(math.Round(value * million)))
+	} else if value, isDouble := field.Real(row); isDouble {
+		c.numbers.values.add(keyOf(value))
 	} else if field.Type() == "list" {
 		list, _ := field.Value(row).([]int64)
 		for _, value := range list {
@@ -51,7 +63,6 @@ func (c *counter) addNumber(row *data.Row, field *data.Field) {
 
 // addText counts a row by a field that is text, and returns the number of values that this adds to the group's.
 func (c *counter) addText(row *data.Row, field *data.Field) (added int) {
-	c.addStatus(row)
 	before := len(c.group.Texts)
 	if text, present := field.Value(row).(string); present {
 		addTo(&c.group.Texts, text, 1)
@@ -79,8 +90,7 @@ func (c *counter) compareOrigin(other *counter) int {
 // absorb uses up another reader's counter of the same group.
 func (c *counter) absorb(other *counter) {
 	if other.isBefore(c) {
-		c.group.Run, c.group.Setting = other.group.Run, other.group.Setting
-		c.settingIndex, c.firstID = other.settingIndex, other.firstID
+		*c, *other = *other, *c
 	}
 	c.group.absorb(&other.group)
 	c.answers.Merge(&other.answers)
@@ -96,7 +106,7 @@ func (c *counter) isBefore(other *counter) bool {
 	return cmp.Or(cmp.Compare(c.group.Run, other.group.Run), cmp.Compare(c.firstID, other.firstID)) < 0
 }
 
-// finish uses up the counter, which is one of that many.
+// finish uses up the counter, which is one of that many. The group is still to be described.
 func (c *counter) finish(groups int) Group {
 	group := c.group
 	group.Histogram = c.answers.Histogram()
@@ -105,6 +115,5 @@ func (c *counter) finish(groups int) Group {
 		group.room = int64(max(leastBins, mostBins/groups))
 	}
 	*c = counter{}
-	group.describe()
 	return group
 }

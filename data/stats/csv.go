@@ -17,14 +17,14 @@ func (s *Summary) WriteCSV(w io.Writer) error {
 	if s.Type == "string" {
 		return csv.NewWriter(w).WriteAll(s.textLines())
 	}
-	heading := slices.Clone(s.By)
+	heading := s.headings()
 	for figure := range reflect.TypeFor[figures]().Fields() {
 		heading = append(heading, figure.Tag.Get("json"))
 	}
 	lines := [][]string{heading}
 	for i := range s.Groups {
 		line := cellsOf(s.Groups[i].Key...)
-		for _, value := range reflect.ValueOf(s.figuresOf(&s.Groups[i])).Fields() {
+		for _, value := range reflect.ValueOf(s.Groups[i].figures()).Fields() {
 			line = append(line, cellOf(value.Interface()))
 		}
 		lines = append(lines, line)
@@ -32,8 +32,16 @@ func (s *Summary) WriteCSV(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(lines)
 }
 
+// headings returns those of the key. An expression may start with a minus, as a formula does.
+func (s *Summary) headings() (headings []string) {
+	for _, name := range s.By {
+		headings = append(headings, sheet.Text(name))
+	}
+	return headings
+}
+
 func (s *Summary) textLines() [][]string {
-	lines := [][]string{append(slices.Clone(s.By), "boards", "value", "count")}
+	lines := [][]string{append(s.headings(), "boards", "value", "count")}
 	for i := range s.Groups {
 		g := &s.Groups[i]
 		for _, text := range slices.Sorted(maps.Keys(g.Texts)) {

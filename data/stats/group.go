@@ -24,6 +24,10 @@ type Group struct {
 	StdDev    Real // the sample's
 	Margin    Real // Mean ± Margin is the 95% confidence interval, by Student's t
 
+	// Those, and Percentile, are a double's values times 10 to this power, which makes them whole. Unscaled divides it out.
+	// It is the same in all groups of a summary: 6 for s_rate and the percentages, and 0 for integers.
+	Places int
+
 	// For a field that is text, instead of those: the rows that have each value.
 	Texts map[string]int64
 
@@ -35,6 +39,7 @@ type Group struct {
 	lowerSum, upperSum int64 // of the unsolved rows
 
 	// For a field other than the answer.
+	ofDouble    bool
 	values      []packed
 	cutOff      []packed // for an effort: those of the values whose boards were stopped unsolved
 	cutOffByBin []int64
@@ -112,7 +117,7 @@ func (g *Group) everyValue(yield func(value *big.Int, count int64) bool) {
 	}
 	var reused big.Int
 	for value, count := range union(g.values) {
-		if !yield(reused.SetInt64(value), count) {
+		if !yield(g.counted(&reused, value), count) {
 			return
 		}
 	}
@@ -126,6 +131,7 @@ func (g *Group) absorb(other *Group) {
 	g.lowerSum += other.lowerSum
 	g.upperSum += other.upperSum
 	g.bounded = other.bounded
+	g.ofDouble, g.Places = other.ofDouble, other.Places
 	for text, rows := range other.Texts {
 		addTo(&g.Texts, text, rows)
 	}
@@ -135,15 +141,15 @@ func (g *Group) absorb(other *Group) {
 func (g *Group) describe() {
 	g.Solved = g.Boards - g.Timeout - g.Failed
 	var sum, squares, term, times big.Int
-	var seen extent
-	for value, count := range g.everyValue {
-		term.Mul(times.SetInt64(count), value)
+	var count int64
+	for value, repeats := range g.everyValue {
+		term.Mul(times.SetInt64(repeats), value)
 		sum.Add(&sum, &term)
 		squares.Add(&squares, times.Mul(&term, value))
-		seen.add(value.Int64(), count)
+		count += repeats
 	}
 	if g.values != nil {
-		g.Histogram = outline(g.values, seen, g.room)
+		g.Histogram = g.outline(count)
 	}
 	if g.cutOff != nil {
 		g.cutOffByBin = countInto(g.Histogram, g.cutOff)
@@ -152,7 +158,6 @@ func (g *Group) describe() {
 		g.MeanLowerBound = quotient(term.Add(&sum, big.NewInt(g.lowerSum)), big.NewInt(g.Boards))
 		g.MeanUpperBound = quotient(term.Add(&sum, big.NewInt(g.upperSum)), big.NewInt(g.Boards))
 	}
-	count := seen.count
 	n := big.NewInt(count)
 	if count > 0 {
 		g.Mean = quotient(&sum, n)

@@ -13,8 +13,6 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-const million = 1e6
-
 type summaryJSON struct {
 	Puzzle   solver.Puzzle `json:"puzzle"`
 	Of       string        `json:"of,omitempty"`
@@ -75,14 +73,14 @@ func (s *Summary) WriteJSON(w io.Writer) error {
 }
 
 func (s *Summary) writeGroup(out *bufio.Writer, g *Group) {
-	openList(out, groupJSON{s.keyOf(g), s.figuresOf(g)}, "histogram")
+	openList(out, groupJSON{s.keyOf(g), g.figures()}, "histogram")
 	comma := ""
 	writeBin := func(value any, count int64) {
 		_, _ = fmt.Fprintf(out, `%s{"value":%s,"count":%d}`, comma, jsonOf(value), count)
 		comma = ","
 	}
 	for value, count := range g.everyValue {
-		writeBin(s.value(value), count)
+		writeBin(g.exact(value), count)
 	}
 	for _, text := range slices.Sorted(maps.Keys(g.Texts)) {
 		writeBin(text, g.Texts[text])
@@ -111,10 +109,11 @@ func (s *Summary) keyOf(g *Group) map[string]any {
 	return key
 }
 
-func (s *Summary) figuresOf(g *Group) figures {
+func (g *Group) figures() figures {
 	f := figures{
 		Boards: g.Boards, Solved: g.Solved, Timeout: g.Timeout, Failed: g.Failed, Count: g.Count(), AtLeast: []string{},
-		Mean: s.real(g.Mean), Margin: s.real(g.Margin), StdDev: s.real(g.StdDev), LowerBound: g.MeanLowerBound, UpperBound: g.MeanUpperBound,
+		Mean: g.Unscaled(g.Mean.Float), Margin: g.Unscaled(g.Margin.Float), StdDev: g.Unscaled(g.StdDev.Float),
+		LowerBound: g.MeanLowerBound, UpperBound: g.MeanUpperBound,
 	}
 	if g.MeanIsBound() {
 		f.AtLeast = append(f.AtLeast, "mean")
@@ -123,7 +122,7 @@ func (s *Summary) figuresOf(g *Group) figures {
 		if g.PercentileIsBound(percent) {
 			f.AtLeast = append(f.AtLeast, key)
 		}
-		return s.value(g.Percentile(percent))
+		return g.exact(g.Percentile(percent))
 	}
 	f.Min, f.P1, f.P5 = percentile("min", 0), percentile("p1", 1), percentile("p5", 5)
 	f.P25, f.Median, f.P75 = percentile("p25", 25), percentile("median", 50), percentile("p75", 75)
@@ -131,21 +130,13 @@ func (s *Summary) figuresOf(g *Group) figures {
 	return f
 }
 
-// value and real take a figure out of millionths.
-
-func (s *Summary) value(counted *big.Int) any {
+// exact returns one of the group's values with every digit.
+func (g *Group) exact(counted *big.Int) any {
 	switch {
 	case counted == nil:
 		return nil
-	case s.Type == "double":
-		return quotient(counted, big.NewInt(million))
+	case g.Places > 0:
+		return g.Unscaled(new(big.Float).SetInt(counted))
 	}
 	return counted
-}
-
-func (s *Summary) real(counted Real) Real {
-	if counted.Float == nil || s.Type != "double" {
-		return counted
-	}
-	return Real{new(big.Float).Quo(counted.Float, big.NewFloat(million))}
 }

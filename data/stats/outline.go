@@ -8,40 +8,37 @@ const (
 	leastBins = 200 // of one group
 )
 
-// extent is what must be known of some values to outline them.
-type extent struct {
-	count, distinct int64
-	least, most     int64
-}
-
-// add takes the values in rising order.
-func (e *extent) add(value, count int64) {
-	if e.count == 0 {
-		e.least = value
-	}
-	e.most = value
-	e.count += count
-	e.distinct++
-}
-
-// outline returns a histogram of about room bins at most. If the values are more, a bin takes in those since the bin before.
+// outline returns a histogram of about the group's room in bins at most. If the values are more, a bin takes in those since the bin before.
 // It then ends wherever the count passes one of some equal steps, among which are all the percentiles, so those stay exact.
 // It also spans at most one such step of the range, so that a long tail keeps its shape.
-func outline(lists []packed, of extent, room int64) (bins []Bin) {
-	steps := room / leastBins * 100
-	widest := (of.most - of.least) / steps
+func (g *Group) outline(total int64) (bins []Bin) {
+	var distinct, least, most int64
+	for value := range union(g.values) {
+		if distinct == 0 {
+			least = value
+		}
+		most = value
+		distinct++
+	}
+	steps := g.room / leastBins * 100
+	widest := uint64(most-least) / uint64(steps)
 	var seen, first int64
+	var lasts []int64 // of each bin
 	hasEnded := true
-	for value, count := range union(lists) {
-		if hasEnded || value-first > widest {
-			bins, first = append(bins, Bin{Value: new(big.Int)}), value
+	for value, count := range union(g.values) {
+		if hasEnded || uint64(value-first) > widest {
+			bins, lasts = append(bins, Bin{}), append(lasts, 0)
+			first = value
 		}
 		bin := &bins[len(bins)-1]
-		bin.Value.SetInt64(value)
+		lasts[len(bins)-1] = value
 		bin.Count += count
-		passesStep := (seen+count)*steps/of.count > seen*steps/of.count
-		hasEnded = of.distinct <= room || value == of.least || passesStep
+		passesStep := (seen+count)*steps/total > seen*steps/total
+		hasEnded = distinct <= g.room || value == least || passesStep
 		seen += count
+	}
+	for i, last := range lasts {
+		bins[i].Value = g.counted(new(big.Int), last)
 	}
 	return bins
 }

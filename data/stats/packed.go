@@ -4,25 +4,23 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
+	"math"
 	"slices"
 )
 
 // packed is distinct values in rising order, each with a count. An entry is a varint of the step from the value before,
-// whose lowest bit says that a varint of the count follows; without one, the count is 1.
+// or from the least int64. A count other than 1 follows as a varint, after a step of 0.
 // The more values there are the closer they lie, so each takes a byte or two, where a map would take fifty.
 type packed []byte
 
 // pack takes values that rise. The size is a guess at the bytes that they need.
 func pack(values iter.Seq2[int64, int64], size int) packed {
 	list := make(packed, 0, size)
-	var previous int64
+	previous := int64(math.MinInt64)
 	for value, count := range values {
-		step := uint64(value-previous) << 1
-		if count == 1 {
-			list = binary.AppendUvarint(list, step)
-		} else {
-			list = binary.AppendUvarint(list, step|1)
-			list = binary.AppendUvarint(list, uint64(count))
+		list = binary.AppendUvarint(list, uint64(value-previous))
+		if count > 1 {
+			list = binary.AppendUvarint(append(list, 0), uint64(count))
 		}
 		previous = value
 	}
@@ -40,9 +38,10 @@ func (c *cursor) advance() bool {
 	if len(c.rest) == 0 {
 		return false
 	}
-	step := c.readVarint()
-	c.value, c.count = c.value+int64(step>>1), 1
-	if step&1 != 0 {
+	c.value += int64(c.readVarint())
+	c.count = 1
+	if len(c.rest) > 0 && c.rest[0] == 0 {
+		c.rest = c.rest[1:]
 		c.count = int64(c.readVarint())
 	}
 	return true
@@ -59,7 +58,7 @@ func union(lists []packed) iter.Seq2[int64, int64] {
 	return func(yield func(value, count int64) bool) {
 		heap := make([]*cursor, 0, len(lists)) // the least value first
 		for _, list := range lists {
-			if c := (&cursor{rest: list}); c.advance() {
+			if c := (&cursor{value: math.MinInt64, rest: list}); c.advance() {
 				heap = append(heap, c)
 			}
 		}

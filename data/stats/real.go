@@ -23,15 +23,17 @@ func (r Real) Decimals() int {
 		return 0
 	}
 	value, _ := r.Float.Float64()
-	return int(max(0, min(6, 1-math.Floor(math.Log10(value)))))
+	return int(max(0, min(6, 1-math.Floor(math.Log10(math.Abs(value))))))
 }
 
-// Text rounds the figure to that many decimal places, or to five digits from a billion up. It is "-" for none.
+// Text rounds the figure to that many decimal places, or to five digits from a billion up and where six places
+// would hardly show it. It is "-" for none.
 func (r Real) Text(decimals int) string {
-	switch {
-	case r.Float == nil:
+	if r.Float == nil {
 		return "-"
-	case r.Float.Cmp(big.NewFloat(1e9)) >= 0:
+	}
+	size, _ := new(big.Float).Abs(r.Float).Float64()
+	if size >= 1e9 || decimals >= 6 && 0 < size && size < 1e-5 {
 		return r.Float.Text('e', 4)
 	}
 	return r.Float.Text('f', decimals)

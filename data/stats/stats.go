@@ -1,4 +1,4 @@
-// Package stats sums up the answers of a run, or any field of a study, by setting or by any fields.
+// Package stats sums up the answers of a run, or any field or expression of a study, by setting or by any others.
 //
 // It keeps a count of each distinct value in each group and nothing else. Every figure is worked out from
 // those counts in integers, so quantiles are exact, and no figure depends on the order of the rows.
@@ -9,6 +9,7 @@ import (
 	"runtime"
 
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/data/internal/grouping"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -16,8 +17,8 @@ const maxReaders = 8 // each keeps counts of its own, and more would wait for th
 
 // Query holds the flags of the stats command. The zero value describes the answers of each setting.
 type Query struct {
-	By    []string // the fields to group by
-	Of    string   // the field to describe: each item of a list counts, and text is only counted
+	By    []string // the fields or expressions to group by
+	Of    string   // the one to describe: each item of a list counts, and text is only counted
 	Where string   // a condition on the rows
 }
 
@@ -31,7 +32,7 @@ type Summary struct {
 	Groups   []Group  // those with a row, by rising key, nulls last; settings, sources, layouts and runs keep their own order
 
 	Of   string // the field described; empty for the answer
-	Type string // as its Type gives it. The groups count a double in millionths.
+	Type string // as its Type gives it. The groups count a double as their Places says.
 }
 
 // Finished reports whether every planned board is stored.
@@ -53,34 +54,31 @@ func Describe(ctx context.Context, study *data.Study, query Query) (*Summary, er
 	if err != nil {
 		return nil, err
 	}
-	if len(query.By) == 0 {
-		query.By = []string{"setting"}
-	}
-	plan, err := newPlan(study, query)
+	checked, err := query.check(study)
 	if err != nil {
 		return nil, err
 	}
-	where, err := study.Filter(query.Where)
+	readers := make([]reader, min(runtime.GOMAXPROCS(0), maxReaders))
+	for i := range readers {
+		readers[i] = reader{query: checked, sorter: grouping.New(checked.by)}
+	}
+	scan := data.Scan{Detail: checked.detail, Where: checked.where, Readers: len(readers)}
+	err = study.Scan(ctx, scan, func(ctx context.Context, piece *data.Piece) error {
+		return readers[piece.Reader].read(ctx, piece)
+	})
 	if err != nil {
 		return nil, err
 	}
-	tables := make([]*table, min(runtime.GOMAXPROCS(0), maxReaders))
-	for i := range tables {
-		tables[i] = newTable(plan)
+	summary := &Summary{Puzzle: puzzle, Planned: study.Planned(), By: checked.names, Type: checked.of.Type()}
+	if !checked.of.IsAnswer() {
+		summary.Of = checked.of.Name
 	}
-	scan := data.Scan{Detail: plan.detail, Where: where, Readers: len(tables)}
-	err = study.Scan(ctx, scan, func(ctx context.Context, piece *data.Piece) error { return tables[piece.Reader].read(ctx, piece) })
-	if err != nil {
-		return nil, err
+	var counters []*counter
+	for _, reader := range readers {
+		summary.Filtered += reader.filtered
+		counters = append(counters, reader.counters...)
 	}
-	summary := &Summary{Puzzle: puzzle, Planned: study.Planned(), By: query.By, Type: plan.of.Type()}
-	if !plan.of.IsAnswer() {
-		summary.Of = plan.of.Name
-	}
-	for _, table := range tables {
-		summary.Filtered += table.filtered
-	}
-	if summary.Groups, err = plan.merge(tables); err != nil {
+	if summary.Groups, err = checked.merge(counters); err != nil {
 		return nil, err
 	}
 	for i := range summary.Groups {

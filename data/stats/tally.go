@@ -100,11 +100,7 @@ func (t *Tally) all(yield func(value solver.Count, times int64) bool) {
 
 // Histogram returns the counts by rising value.
 func (t *Tally) Histogram() []Bin {
-	size := 0
-	for range t.all {
-		size++
-	}
-	bins := slices.Grow([]Bin(nil), size)
+	var bins []Bin
 	for value, times := range t.all {
 		if value.Big == nil {
 			value.Big = big.NewInt(value.Small)

@@ -3,7 +3,6 @@ package stats
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math/big"
 	"slices"
 
@@ -14,31 +13,38 @@ import (
 // maxDistinct limits the groups, and the texts in them. Without it, a large run's ids or boards would take all memory.
 const maxDistinct = 1_000_000
 
-// plan is a checked query.
-type plan struct {
+// checkedQuery is a Query with its fields found.
+type checkedQuery struct {
 	by     []data.Field
+	names  []string // of by
 	of     data.Field
+	where  *data.Filter
 	detail data.Detail
 }
 
-func newPlan(study *data.Study, query Query) (*plan, error) {
-	by, of := query.By, cmp.Or(query.Of, "answer")
-	described, err := study.Field("--of", of)
-	if err != nil {
+func (query Query) check(study *data.Study) (q *checkedQuery, err error) {
+	q = new(checkedQuery)
+	if q.of, err = study.Expression("--of", cmp.Or(query.Of, "answer")); err != nil {
 		return nil, err
 	}
-	p := &plan{of: described, detail: described.Detail()}
-	for i, name := range by {
-		field, err := study.Field("--by", name)
+	q.detail = q.of.Detail()
+	if len(query.By) == 0 {
+		query.By = []string{"setting"}
+	}
+	for _, text := range query.By {
+		field, err := study.Expression("--by", text)
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(by[:i], name) {
-			return nil, &solver.InputError{Place: "--by", Cause: fmt.Sprintf("found %q twice, expected each field once", name)}
+		if slices.Contains(q.names, field.Name) {
+			return nil, &solver.InputError{Place: "--by", Cause: fmt.Sprintf("found %q twice, expected each field once", text)}
 		}
-		p.by, p.detail = append(p.by, field), min(p.detail, field.Detail())
+		q.by = append(q.by, field)
+		q.names = append(q.names, field.Name)
+		q.detail = min(q.detail, field.Detail())
 	}
-	return p, nil
+	q.where, err = study.Filter(query.Where)
+	return q, err
 }
 
 func checkSize(groups, texts int) error {
@@ -52,40 +58,50 @@ func checkSize(groups, texts int) error {
 	return nil
 }
 
-// merge uses up the readers' tables, and returns the finished groups in order.
-func (p *plan) merge(tables []*table) ([]Group, error) {
-	merged := map[string]*counter{}
-	for _, table := range tables {
-		for key, counter := range table.counters {
-			if earlier := merged[key]; earlier != nil {
-				earlier.absorb(counter)
-			} else {
-				merged[key] = counter
-			}
+// merge uses up the readers' counters, and returns the finished groups in order.
+func (q *checkedQuery) merge(all []*counter) ([]Group, error) {
+	slices.SortFunc(all, func(a, b *counter) int { return slices.CompareFunc(a.group.Key, b.group.Key, compareValues) })
+	var counters []*counter
+	for _, c := range all {
+		if last := len(counters) - 1; last >= 0 && slices.CompareFunc(counters[last].group.Key, c.group.Key, compareValues) == 0 {
+			counters[last].absorb(c)
+		} else {
+			counters = append(counters, c)
 		}
 	}
 	texts := 0
-	for _, counter := range merged {
-		texts += len(counter.group.Texts)
+	for _, c := range counters {
+		texts += len(c.group.Texts)
 	}
-	if err := checkSize(len(merged), texts); err != nil {
+	if err := checkSize(len(counters), texts); err != nil {
 		return nil, err
 	}
-	counters := slices.SortedFunc(maps.Values(merged), (*counter).compareOrigin)
-	ranks := p.rank(counters)
+	slices.SortFunc(counters, (*counter).compareOrigin)
+	ranks := q.rank(counters)
 	slices.SortFunc(counters, func(a, b *counter) int { return compareKeys(a.group.Key, b.group.Key, ranks) })
 	groups := make([]Group, len(counters))
-	for i, counter := range counters {
-		groups[i] = counter.finish(len(counters))
+	places := leastPlaces[q.of.Name]
+	for i, c := range counters {
+		groups[i] = c.finish(len(counters))
+		if groups[i].ofDouble {
+			places = max(places, placesOf(groups[i].values))
+		}
+	}
+	for i := range groups {
+		groups[i].Places = places
+		groups[i].describe()
 	}
 	return groups, nil
 }
 
+// leastPlaces holds the fields that programs expect in millionths.
+var leastPlaces = map[string]int{"s_rate": 6, "cameras_percent": 6, "walls_percent": 6}
+
 // rank orders the values of those fields whose text would sort badly, as 10 does before 9.
 // It takes the counters in order of origin, and leaves nil for any other field.
-func (p *plan) rank(counters []*counter) []map[any]int {
-	ranks := make([]map[any]int, len(p.by))
-	for i, field := range p.by {
+func (q *checkedQuery) rank(counters []*counter) []map[any]int {
+	ranks := make([]map[any]int, len(q.by))
+	for i, field := range q.by {
 		if !slices.Contains([]string{"setting", "layout", "run", "source", "size"}, field.Name) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data/report"
@@ -18,11 +19,12 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Chart a run, or several as one study, in one offline HTML file",
-		Long: `Write one HTML file that opens offline, and print its path. It charts the answers against each
-swept flag, their distributions, the effort and the timeouts, and draws the boards that stand out.
+		Long: `Write one HTML file that opens offline, and print its path. It charts the answers, or any expression,
+against each swept flag, their distributions, the effort and the timeouts, and draws the boards that stand out.
 Several DIRs are one study. The runs may be unfinished or running.`,
 		Example: `  boardmill report runs/cameras
-  boardmill report runs/size32 runs/size64 -o study.html --figures figures`,
+  boardmill report runs/size32 runs/size64 -o study.html --figures figures
+  boardmill report runs/size32 runs/size64 --of 'blind_spots / (height * width)' --where 'cameras > 0'`,
 		Args:              folders,
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -34,6 +36,7 @@ Several DIRs are one study. The runs may be unfinished or running.`,
 			if writesTo(a.stdout, output.Page) { // replacing it would lose what is printed there
 				return &solver.InputError{Place: output.Page, Cause: "found the standard output, expected the name of another file"}
 			}
+			debug.SetGCPercent(spareHeapPercent)
 			if err := report.WriteStudy(cmd.Context(), study, output); err != nil {
 				return err
 			}
@@ -42,7 +45,9 @@ Several DIRs are one study. The runs may be unfinished or running.`,
 		},
 	}
 	cmd.Flags().StringVarP(&output.Page, "output", "o", "", "write to `FILE` (default: report.html in the first DIR)")
-	cmd.Flags().StringVar(&output.Figures, "figures", "", "also write each chart to `FOLDER` as SVG, with its numbers as CSV")
+	cmd.Flags().StringVar(&output.Figures, "figures", "", "also write the charts and boards to `FOLDER` as SVG, and the numbers as CSV")
+	cmd.Flags().StringVar(&output.Of, "of", "", ofUsage)
+	addWhere(cmd, &output.Where, "walls > 0")
 	cobra.CheckErr(cmd.MarkFlagDirname("figures"))
 	return cmd
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/boardmill/boardmill/cmd/internal/draw"
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/data/report"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/dustin/go-humanize/english"
@@ -21,13 +22,15 @@ import (
 )
 
 func (a *app) showCommand() *cobra.Command {
-	return &cobra.Command{
+	var svg string
+	cmd := &cobra.Command{
 		Use:   "show DIR ID",
 		Short: "Draw one board of a run with its answer",
 		Long: `Draw the board with that id, and say where it came from and what is known of its answer.
 
 A board that timed out, failed or is not solved yet is drawn too.`,
-		Example:           `  boardmill show runs/night 42`,
+		Example: `  boardmill show runs/night 42
+  boardmill show runs/night 42 --svg board.svg`,
 		Args:              arguments("DIR", "ID"),
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -39,9 +42,11 @@ A board that timed out, failed or is not solved yet is drawn too.`,
 			if err != nil {
 				return err
 			}
-			return a.show(cmd.Context(), run, row)
+			return a.show(cmd.Context(), run, row, svg)
 		},
 	}
+	cmd.Flags().StringVar(&svg, "svg", "", "draw it in `FILE` instead, as a report does")
+	return cmd
 }
 
 // findRow returns the stored row with an id, or else its board, with no status.
@@ -71,10 +76,15 @@ func findRow(run *data.Run, idText string) (*data.Row, error) {
 	return &data.Row{ID: id, Setting: &settings[id%int64(len(settings))], Cells: generator.Board(id, nil).Cells, ElapsedUS: -1}, nil
 }
 
-func (a *app) show(ctx context.Context, run *data.Run, row *data.Row) error {
+func (a *app) show(ctx context.Context, run *data.Run, row *data.Row, svg string) (err error) {
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "id %d: %s\n%s\n", row.ID, originOf(row), outcomeOf(row))
-	if err := draw.Row(ctx, &text, row, a.style()); err != nil {
+	if svg == "" {
+		err = draw.Row(ctx, &text, row, a.style())
+	} else {
+		err = a.saveBoard(ctx, row, svg)
+	}
+	if err != nil {
 		return err
 	}
 	if _, err := text.WriteTo(a.stdout); err != nil {
@@ -92,6 +102,13 @@ func (a *app) show(ctx context.Context, run *data.Run, row *data.Row) error {
 		a.note("To finish the run: " + commandLine("resume", dir))
 	}
 	return nil
+}
+
+func (a *app) saveBoard(ctx context.Context, row *data.Row, path string) error {
+	if path == "-" || writesTo(a.stdout, path) {
+		return &solver.InputError{Place: "--svg", Cause: "found the standard output, expected the name of another file"}
+	}
+	return report.WriteBoard(ctx, row, path)
 }
 
 // originOf gives the setting of a generated board, or the place and the like figures of a user's own.

@@ -17,12 +17,13 @@ const spareHeapPercent = 30
 
 func (a *app) statsCommand() *cobra.Command {
 	var query stats.Query
+	var by []string
 	var asJSON, asCSV bool
 	cmd := &cobra.Command{
 		Use:   "stats DIR...",
 		Short: "Sum up the answers, or the effort, of one or more runs",
 		Long: `Print the count, the mean with its 95% interval, the spread, exact quantiles and a histogram
-of the answers or of any other field, for each setting or for each value of any fields.
+of the answers or of any field or expression, for each setting or for each value of any others.
 Several runs are one study. They may be unfinished or running.
 
 The answers are those of solved boards. Unsolved ones are shown by their share and, for cctv,
@@ -30,7 +31,8 @@ by the range that their bounds allow for the mean of all boards. Effort that a t
 		Example: `  boardmill stats runs/cameras
   boardmill stats runs/cameras --by cameras,walls --where 'walls > 0'
   boardmill stats runs/32 runs/48 --of nodes --by size,cameras_percent --csv
-  boardmill stats runs/rates --by s_cells --json`,
+  boardmill stats runs/rates --by s_cells --json
+  boardmill stats runs/32 runs/48 --of 'blind_spots / (height * width)' --by 'cameras / height'`,
 		Args:              folders,
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
@@ -41,7 +43,9 @@ by the range that their bounds allow for the mean of all boards. Effort that a t
 			if err != nil {
 				return err
 			}
-			query.By, query.Of = fieldsNamed(query.By), fieldNamed(query.Of)
+			for _, list := range by {
+				query.By = append(query.By, expressionsIn(list)...)
+			}
 			if query.Of != "" {
 				debug.SetGCPercent(spareHeapPercent)
 			}
@@ -63,8 +67,8 @@ by the range that their bounds allow for the mean of all boards. Effort that a t
 		},
 	}
 	cmd.Flags().SortFlags = false
-	cmd.Flags().StringVar(&query.Of, "of", "", "describe this `FIELD`, such as nodes, elapsed_us or gap (default answer)")
-	cmd.Flags().StringSliceVar(&query.By, "by", nil, "group by these `FIELDS`, such as cameras,walls (default setting)")
+	cmd.Flags().StringVar(&query.Of, "of", "", ofUsage)
+	cmd.Flags().StringArrayVar(&by, "by", nil, "group by each field or expression in `EXPR,...`, such as cameras,walls (default setting)")
 	addWhere(cmd, &query.Where, "answer > 0 and walls in [6, 12]")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object, with every digit and every distinct value")
 	cmd.Flags().BoolVar(&asCSV, "csv", false, "print a line of figures for each group")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
 	"github.com/boardmill/boardmill/data"
@@ -16,6 +17,8 @@ func folders(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+const ofUsage = "describe `EXPR`, such as nodes or 'blind_spots == 0'; a condition counts as 1 or 0 (default answer)"
+
 // openStudy opens run folders as one study, and says what it leaves out.
 func (a *app) openStudy(ctx context.Context, dirs []string) (*data.Study, error) {
 	study, err := data.OpenStudy(ctx, dirs...)
@@ -28,14 +31,34 @@ func (a *app) openStudy(ctx context.Context, dirs []string) (*data.Study, error)
 	return study, nil
 }
 
-// fieldNamed lets a settings flag stand for its field, as s-rate for s_rate.
-func fieldNamed(name string) string {
-	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
-}
-
+// fieldsNamed lets a settings flag stand for its field, as s-rate for s_rate.
 func fieldsNamed(names []string) (fields []string) {
 	for _, name := range names {
-		fields = append(fields, fieldNamed(name))
+		fields = append(fields, strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_"))
 	}
 	return fields
+}
+
+// listTokens matches the quoted texts, brackets and commas of a list.
+var listTokens = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\x60[^\x60]*\x60|[][(),]`)
+
+// expressionsIn splits a list at the commas that are outside brackets and quotes.
+func expressionsIn(list string) (expressions []string) {
+	if list == "" {
+		return nil
+	}
+	depth, start := 0, 0
+	for _, token := range listTokens.FindAllStringIndex(list, -1) {
+		switch list[token[0]] {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		case ',':
+			if depth == 0 {
+				expressions, start = append(expressions, list[start:token[0]]), token[1]
+			}
+		}
+	}
+	return append(expressions, list[start:])
 }

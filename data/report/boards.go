@@ -1,23 +1,28 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/report/internal/figure"
-	"github.com/boardmill/boardmill/data/report/internal/picture"
+	"github.com/boardmill/boardmill/data/stats"
 	"github.com/dustin/go-humanize"
 )
 
+// mostDrawn is the rows and columns that a board on the page has at most. Past it, a cell would be smaller than a pixel.
+const mostDrawn = 256
+
 // exhibit is a drawn board.
 type exhibit struct {
-	record
+	run                     int
+	row                     *data.Row
+	names                   []string // of its records
 	drawing, title, caption string
 	origin                  string // its id, and its setting or its source
-	isStrip                 bool   // far wider than tall
 }
 
 // exhibits draws the boards that hold a record, each once.
@@ -26,18 +31,22 @@ func (s *study) exhibits(ctx context.Context) (exhibits []exhibit, err error) {
 	if err != nil {
 		return nil, err
 	}
-	titles := [recordKinds]string{"Fewest " + s.answer, "Most " + s.answer, "Easiest", "Hardest solved", "Timed out", "Failed"}
+	names := [recordKinds]string{"least", "greatest", "easiest", "hardest", "timeout", "failed"}
+	titles := [recordKinds]string{"fewest " + s.subject, "most " + s.subject, "easiest", "hardest solved", "timed out", "failed"}
+	if !s.field.IsAnswer() {
+		titles[least], titles[greatest] = "least "+s.subject, "greatest "+s.subject
+	}
 	for kind, r := range records {
 		if !r.held {
 			continue
 		}
-		shown := slices.IndexFunc(exhibits, func(e exhibit) bool { return e.run == r.run && e.id == r.id })
-		if shown >= 0 {
-			exhibits[shown].title += "; " + strings.ToLower(titles[kind])
+		if i := slices.IndexFunc(exhibits, func(e exhibit) bool { return e.run == r.run && e.row.ID == r.id }); i >= 0 {
+			exhibits[i].title += "; " + titles[kind]
+			exhibits[i].names = append(exhibits[i].names, names[kind])
 			continue
 		}
-		e, err := s.exhibit(ctx, r, titles[kind])
-		if err != nil {
+		e := exhibit{run: r.run, names: []string{names[kind]}, title: capitalized(titles[kind])}
+		if err := s.draw(ctx, &e, r.id); err != nil {
 			return nil, err
 		}
 		exhibits = append(exhibits, e)
@@ -45,46 +54,42 @@ func (s *study) exhibits(ctx context.Context) (exhibits []exhibit, err error) {
 	return exhibits, nil
 }
 
-func (s *study) exhibit(ctx context.Context, r record, title string) (exhibit, error) {
-	run := s.Runs[r.run]
-	row, err := run.Row(r.id)
-	if err != nil {
-		return exhibit{}, err
+func (s *study) draw(ctx context.Context, e *exhibit, id int64) (err error) {
+	run := s.Runs[e.run]
+	if e.row, err = run.Row(id); err != nil {
+		return err
 	}
-	board := row.Grid()
+	board := e.row.Grid()
 	if fault := board.Check(s.name); fault != nil {
-		part, _ := run.PartOf(row.ID)
-		return exhibit{}, &data.DamageError{Path: run.Path(part), Cause: fault, Run: run.Dir}
+		part, _ := run.PartOf(id)
+		return &data.DamageError{Path: run.Path(part), Cause: fault}
 	}
-	e := exhibit{record: r, title: title, caption: s.resultOf(row), isStrip: board.Width > max(16, 3*board.Height)}
-	if max(board.Height, board.Width) > picture.MaxSide {
-		e.caption += fmt.Sprintf("; only the first %d rows and columns are drawn", picture.MaxSide)
+	e.caption = s.resultOf(e.row)
+	if max(board.Height, board.Width) > mostDrawn {
+		e.caption += fmt.Sprintf("; only the first %d rows and columns are drawn", mostDrawn)
 	}
-	e.origin = fmt.Sprintf("id %d", row.ID)
+	e.origin = fmt.Sprintf("id %d", id)
 	if len(s.Runs) > 1 {
-		e.origin += " of " + visible(run.Dir)
+		e.origin += " of " + run.Dir
 	}
-	if row.Source != "" {
-		e.origin += ": " + visible(row.Source)
-	} else {
-		e.origin += ": " + row.Setting.String()
-	}
-	e.drawing, err = s.puzzle.picture(ctx, row)
-	return e, err
+	e.origin += ": " + cmp.Or(e.row.Source, e.row.Setting.String())
+	e.drawing, err = s.puzzle.picture(ctx, e.row, mostDrawn)
+	return err
 }
 
 func (s *study) resultOf(row *data.Row) string {
 	var text string
 	answer := row.Answer()
+	lower, upper, isBounded := row.Bounds()
 	switch {
 	case row.Status == data.Failed:
-		return visible(row.Error)
+		return row.Error
 	case row.Status == data.Solved && answer.Big != nil:
-		text = answerText(answer.Big) + " " + s.answer
+		text = realText(stats.Real{Float: new(big.Float).SetInt(answer.Big)}, 0) + " " + s.name.AnswerName()
 	case row.Status == data.Solved:
 		text = countOf(answer.Small, s.puzzle.one)
-	case s.hasBounds():
-		text = fmt.Sprintf("%s to %s %s, the widest gap", humanize.Comma(int64(row.LowerBound)), humanize.Comma(int64(row.UpperBound)), s.answer)
+	case isBounded:
+		text = humanize.Comma(lower) + " to " + countOf(upper, s.puzzle.one)
 	default:
 		text = "no count"
 	}

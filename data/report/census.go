@@ -7,6 +7,7 @@ import (
 
 	"github.com/boardmill/boardmill/data/stats"
 	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/princess"
 )
 
@@ -21,12 +22,16 @@ type censuses map[princess.Rule][]princess.CensusBin
 
 func ruleOf(s *gen.Setting) princess.Rule { return princess.Rule{GroupSize: s.GroupSize, MinS: s.MinS} }
 
+func hasCensus(s *gen.Setting) bool {
+	return s.Puzzle == solver.Princess && s.Height == censusSide && s.Width == censusSide
+}
+
 // takeCensuses covers the rules of the samples, in their order, as far as maxCensuses goes.
 func (s *study) takeCensuses(ctx context.Context, samples []*sample) (censuses, error) {
 	taken := censuses{}
 	for _, one := range samples {
 		rule := ruleOf(one.Setting)
-		if s.puzzle.census(one.Setting) && taken[rule] == nil && len(taken) < maxCensuses {
+		if hasCensus(one.Setting) && taken[rule] == nil && len(taken) < maxCensuses {
 			bins, err := princess.Census(ctx, rule)
 			if err != nil {
 				return nil, err
@@ -50,7 +55,7 @@ func (s *study) expected(of *sample) (chances []chance) {
 	weights := map[princess.Rule]*[censusCells + 1]float64{}
 	for _, member := range of.members {
 		rule := ruleOf(member.Setting)
-		if !s.puzzle.census(member.Setting) || s.census[rule] == nil || of.Solved == 0 {
+		if !hasCensus(member.Setting) || s.census[rule] == nil || of.Solved == 0 {
 			return nil
 		}
 		if weights[rule] == nil {
@@ -75,8 +80,8 @@ func (s *study) expected(of *sample) (chances []chance) {
 
 // sRateOf gives the user's own boards, which have no s-rate, their share of S.
 func sRateOf(one *sample) float64 {
-	if mean := one.of(sCellsField).Mean.Float; one.isOwn() && mean != nil {
-		sCells, _ := mean.Float64()
+	if one.isOwn() && one.of(sCellsField).Count() > 0 {
+		sCells, _ := one.of(sCellsField).Mean.Float.Float64()
 		return min(1, sCells/censusCells)
 	}
 	return float64(one.Setting.SRate) / 1e6

@@ -11,22 +11,22 @@ import (
 
 const panelRows, panelColumns = 3, 4
 
-func (s *study) answerHistogram(of *sample) histogram {
-	axis := figure.Axis{Label: s.answer, Log: hasLongTail(&s.all.Group) && hasLongTail(&of.Group)}
-	h := newHistogram(axis, &of.Group, new(stats.Group))
+func (s *study) subjectHistogram(of *sample) histogram {
+	axis := figure.Axis{Label: s.subject, Log: hasLongTail(s.all.Group) && hasLongTail(of.Group), Signed: isSigned(of.Group)}
+	if !s.field.IsAnswer() {
+		return newHistogram(axis, of.Group, nil)
+	}
+	h := newHistogram(axis, of.Group, new(stats.Group))
 	h.overlay(s.expected(of))
 	return h
 }
 
 func (s *study) distribution() []chart {
-	if s.all.Solved == 0 {
+	if s.all.Count() == 0 {
 		return nil
 	}
-	h := s.answerHistogram(s.all)
-	caption := fmt.Sprintf("The answers of %s", countOf(s.all.Solved, "solved board"))
-	if len(s.samples) > 1 {
-		caption += fmt.Sprintf(", over all %s", countOf(int64(len(s.samples)), s.kind()))
-	}
+	h := s.subjectHistogram(s.all)
+	caption := "Of " + countOf(s.all.Count(), s.counted())
 	caption += "." + scaleNote(h.X)
 	if h.Census != nil {
 		rate := "the same s-rate"
@@ -34,9 +34,19 @@ func (s *study) distribution() []chart {
 			rate = "these boards' share of S"
 		}
 		caption += fmt.Sprintf(" The line is exact: the census of all 2²⁵ boards, weighted by %s. Its mean is %s.",
-			rate, realText(s.censusMean(s.all), max(1, decimalsOf(s.all))))
+			rate, realText(s.censusMean(s.all), max(1, s.all.decimals())))
 	}
-	return []chart{h.chart("histogram-answer", "Distribution", caption)}
+	c := h.chart("histogram-"+s.fileWord(), "Distribution of "+s.subject, caption)
+	c.isIdle = c.isIdle || s.isSweep()
+	return []chart{c}
+}
+
+// counted is the word for what has a value of the subject.
+func (s *study) counted() string {
+	if s.field.IsAnswer() {
+		return "solved board"
+	}
+	return "value"
 }
 
 func scaleNote(axis figure.Axis) string {
@@ -48,7 +58,7 @@ func scaleNote(axis figure.Axis) string {
 
 // panelSamples picks the settings that get a histogram of their own: a grid of them, if two flags are swept.
 func (s *study) panelSamples() (picked []*sample) {
-	if len(s.samples) == 1 || s.all.Solved == 0 {
+	if len(s.samples) == 1 || s.all.Count() == 0 {
 		return nil
 	}
 	if len(s.samples) <= panelRows*panelColumns || len(s.flags) != 2 || s.isImported() {
@@ -66,30 +76,30 @@ func (s *study) panelSamples() (picked []*sample) {
 
 func (s *study) panels() (panels []chart, caption string) {
 	samples := s.panelSamples()
-	solved := slices.DeleteFunc(slices.Clone(samples), func(one *sample) bool { return one.Solved == 0 })
-	histograms := make([]histogram, len(solved))
-	for i, one := range solved {
-		histograms[i] = s.answerHistogram(one)
+	valued := slices.DeleteFunc(slices.Clone(samples), func(one *sample) bool { return one.Count() == 0 })
+	histograms := make([]histogram, len(valued))
+	for i, one := range valued {
+		histograms[i] = s.subjectHistogram(one)
 		histograms[i].Panel = true
 	}
-	caption = fmt.Sprintf("Share of solved boards against %s, for each %s.", s.answer, s.kind())
+	which := "each " + s.kind()
 	if len(samples) < len(s.samples) {
-		caption = fmt.Sprintf("Share of solved boards against %s, for %d of the %s.",
-			s.answer, len(samples), countOf(int64(len(s.samples)), s.kind()))
+		which = outOf(int64(len(samples)), int64(len(s.samples))) + " " + s.kind() + "s"
 	}
-	if shareScale(histograms, solved) {
+	caption = fmt.Sprintf("Share of %ss against %s, for %s.", s.counted(), s.subject, which)
+	if shareScale(histograms, valued) {
 		caption += " The horizontal scales are the same."
 	} else {
 		caption += " Each has its own scales."
 	}
 	for number, one := range samples {
-		panel := chart{drawing: `<p class="blank">no board is solved</p>`, title: s.nameOf(one)}
-		if i := slices.Index(solved, one); i >= 0 {
-			panel = histograms[i].chart(fmt.Sprintf("histogram-answer-%02d", number+1), panel.title, "")
+		panel := chart{drawing: `<p class="blank">no ` + s.counted() + `</p>`, title: s.nameOf(one), isIdle: true}
+		if i := slices.Index(valued, one); i >= 0 {
+			panel = histograms[i].chart(fmt.Sprintf("histogram-%s-%02d", s.fileWord(), number+1), panel.title, "")
 			panel.numbers = panel.numbers.after(tabulate([]*sample{one}, flagColumns(s.flags...)))
 		}
 		if one.Solved < one.Boards {
-			panel.caption = "(" + share(one.Boards-one.Solved, one.Boards) + "\u00a0unsolved)"
+			panel.caption = "(" + outOf(one.Boards-one.Solved, one.Boards) + "\u00a0unsolved)"
 		}
 		panels = append(panels, panel)
 	}
@@ -108,13 +118,14 @@ func shareScale(histograms []histogram, samples []*sample) bool {
 	if len(histograms) == 0 {
 		return false
 	}
-	low, high, widths := histograms[0].Low, 0.0, make([]float64, len(samples))
+	low, high := histograms[0].Low, histograms[0].High
+	widths := make([]float64, len(samples))
 	for i, h := range histograms {
 		if h.X.Log {
 			return false
 		}
 		low, high = min(low, h.Low), max(high, h.High)
-		widths[i], _ = new(big.Int).Sub(samples[i].Percentile(99), samples[i].Percentile(1)).Float64()
+		widths[i], _ = new(big.Float).Sub(quantile(samples[i].Group, 99), quantile(samples[i].Group, 1)).Float64()
 	}
 	slices.Sort(widths)
 	if widths[len(widths)/3] < narrowest*(high-low) {
@@ -122,6 +133,7 @@ func shareScale(histograms []histogram, samples []*sample) bool {
 	}
 	for i := range histograms {
 		histograms[i].Low, histograms[i].High = low, high
+		histograms[i].X.Signed = low < 0
 	}
 	return true
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+	"github.com/boardmill/boardmill/data/report/internal/figure"
 	"github.com/boardmill/boardmill/data/report/internal/picture"
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -27,25 +28,25 @@ func (p *page) document() g.Node {
 		),
 		h.Body(
 			h.Header(
-				h.H1(h.Small(text("boardmill report: "+p.subject())), text(p.title())),
+				h.H1(h.Small(text("boardmill report: "+p.subtitle())), text(p.title())),
 				g.Map(p.warnings(), func(warning string) g.Node { return h.P(h.Class("warning"), text(warning)) }),
 				h.Dl(g.Map(p.headlines(), headline.node)),
-				h.Pre(h.Title("The commands that reproduce these results"), text(p.commands())),
+				h.Pre(h.Title("The commands that reproduce these results"), p.commands()),
 			),
 			h.Main(
-				section(capitalized(p.answer), gallery(p.answerGallery)),
+				section(p.heading(), gallery(p.subjectGallery)),
 				section("Distributions by "+p.kind(), p.panelGrid()),
 				section("Effort and timeouts", notes(p.effortRemarks()...), gallery(p.effortGallery)),
 				section("Boards that stand out", p.boardGrid()),
-				section(capitalized(p.answer)+" by "+p.kind(), p.answerListing().node()),
+				section(p.heading()+" by "+p.kind(), p.subjectListing().node()),
 				section("Effort by "+p.kind(), p.effortListing().node()),
 			),
 		),
 	))
 }
 
-// text is escaped. A file's name may be in any encoding, and the page must stay UTF-8.
-func text(content string) g.Node { return g.Text(strings.ToValidUTF8(content, "\ufffd")) }
+// text is escaped, and shows all that is in it: a file's name may hold any bytes.
+func text(content string) g.Node { return g.Text(figure.Visible(content)) }
 
 func note(content ...g.Node) g.Node { return h.P(h.Class("note"), g.Group(content)) }
 
@@ -59,13 +60,14 @@ func (l headline) node() g.Node {
 }
 
 func gallery(charts []chart) g.Node {
+	charts = slices.DeleteFunc(slices.Clone(charts), func(c chart) bool { return c.isIdle })
 	return g.If(len(charts) > 0, h.Div(h.Class("charts"), g.Map(charts, func(c chart) g.Node {
 		return h.Figure(h.Class("chart"), g.Raw(c.drawing), h.FigCaption(h.B(text(c.title+".")), text(" "+c.caption)))
 	})))
 }
 
 func (p *page) panelGrid() g.Node {
-	return g.If(len(p.panelCharts) > 0, g.Group{
+	return g.If(slices.ContainsFunc(p.panelCharts, func(c chart) bool { return !c.isIdle }), g.Group{
 		h.Div(h.Class("panels"), g.Map(p.panelCharts, func(c chart) g.Node {
 			return h.Figure(h.FigCaption(h.B(text(c.title)), text(" "+c.caption)), g.Raw(c.drawing))
 		})),
@@ -78,12 +80,13 @@ func notes(remarks ...string) g.Node {
 	return g.If(joined != "", note(text(joined)))
 }
 
-func (p *page) commands() string {
-	var commands []string
+func (p *page) commands() (lines g.Group) {
 	for _, run := range p.Runs {
-		commands = append(commands, run.Command(run.Dir))
+		for line := range strings.SplitSeq(run.Command(run.Dir), "\n") {
+			lines = append(lines, text(line), g.Text("\n"))
+		}
 	}
-	return strings.Join(commands, "\n")
+	return lines[:len(lines)-1]
 }
 
 func (p *page) boardGrid() g.Node {
@@ -93,12 +96,13 @@ func (p *page) boardGrid() g.Node {
 	}
 	return g.If(len(p.boards) > 0, g.Group{
 		h.Div(h.Class("boards"), g.Map(p.boards, func(e exhibit) g.Node {
-			return h.Figure(g.If(e.isStrip, h.Class("strip")), g.Raw(e.drawing),
+			isStrip := e.row.Setting.Width > max(16, 3*e.row.Setting.Height)
+			return h.Figure(g.If(isStrip, h.Class("strip")), g.Raw(e.drawing),
 				h.FigCaption(h.B(text(e.title)), text(e.caption), h.Br(), text(e.origin)))
 		})),
-		note(g.Map(p.puzzle.legend(), func(key picture.Key) g.Node {
+		note(g.Map(p.puzzle.legend, func(key picture.Key) g.Node {
 			return g.Group{h.Span(h.I(h.Style("background:"+key.Colour)), text(key.Meaning)), text(" ")}
-		}), h.Code(text("boardmill show "+dir+" ID")), text(" draws any board.")),
+		}), h.Code(text("boardmill show "+dir+" ID --svg FILE")), text(" draws any board.")),
 	})
 }
 

@@ -58,7 +58,7 @@ func (s *study) solvedAgainstTime(time figure.Axis) []chart {
 	f := s.companion(nil)
 	shown := f.asLines()
 	time.Label = "time for each board"
-	lines := figure.Lines{X: time, Y: figure.Axis{Label: "share of boards solved", Unit: figure.Percent}, Legend: f.name, Steps: true}
+	lines := figure.Lines{X: time, Y: figure.Axis{Label: "share of boards solved", Unit: figure.Percent}, Legend: f.label, Steps: true}
 	var numbers table
 	for _, c := range cross(s.samples, noFlag(), shown) {
 		all := c.of(timeField)
@@ -70,7 +70,7 @@ func (s *study) solvedAgainstTime(time figure.Axis) []chart {
 		steps := table{headings: []string{timeField, "solved", "boards"}}
 		for _, step := range solvedSteps(time, c.among(timeField, solved), all) {
 			percent := 100 * float64(step.Count) / float64(boards)
-			series.Points = append(series.Points, figure.Point{X: time.At(floatOf(step.Value)), Y: percent})
+			series.Points = append(series.Points, figure.Point{X: time.At(valueIn(all, step.Value)), Y: percent})
 			steps.rows = append(steps.rows, []string{step.Value.String(), whole(step.Count), whole(boards)})
 		}
 		lines.Series = append(lines.Series, series)
@@ -85,18 +85,21 @@ func (s *study) solvedAgainstTime(time figure.Axis) []chart {
 		caption += " A line that ends below 100% was cut off there, and is a lower bound wherever boards were stopped earlier."
 	}
 	caption += s.selectionNote([]*flag{f}, []*flag{shown})
-	return []chart{{name: "solved-against-time", title: "Boards solved against time", caption: caption, drawing: lines.SVG(), numbers: numbers}}
+	return []chart{{
+		name: "solved-against-time", title: "Boards solved against time", caption: caption,
+		drawing: lines.SVG(), numbers: numbers, isIdle: len(numbers.rows) == 1,
+	}}
 }
 
 // solvedSteps returns times, each with the boards solved within it, up to the longest that any board had.
 func solvedSteps(axis figure.Axis, solved, all *stats.Group) (steps []stats.Bin) {
 	longest := all.Percentile(100)
-	stride := (axis.At(floatOf(longest)) - axis.At(floatOf(all.Percentile(0)))) / maxSteps
+	stride := (axis.At(quantile(all, 100)) - axis.At(quantile(all, 0))) / maxSteps
 	var count int64
 	var next float64
 	for i, bin := range solved.Histogram {
 		count += bin.Count
-		at := axis.At(floatOf(bin.Value))
+		at := axis.At(valueIn(solved, bin.Value))
 		if at >= next || i == len(solved.Histogram)-1 {
 			steps = append(steps, stats.Bin{Value: bin.Value, Count: count})
 			next = at + stride
@@ -114,9 +117,10 @@ func (s *study) gapHistogram() []chart {
 	if gaps.Count() == 0 {
 		return nil
 	}
-	h := newHistogram(figure.Axis{Label: "upper bound − lower bound, in " + s.answer, Log: hasLongTail(gaps)}, new(stats.Group), gaps)
+	axis := figure.Axis{Label: "upper bound − lower bound, in " + s.name.AnswerName(), Log: hasLongTail(gaps)}
+	h := newHistogram(axis, new(stats.Group), gaps)
 	h.Of = "timeouts"
 	caption := fmt.Sprintf("How far from a proof the time ran out, for %s. The median gap is %s, and the widest %s.%s",
-		countOf(gaps.Count(), "board"), answerText(gaps.Percentile(50)), answerText(gaps.Percentile(100)), scaleNote(h.X))
+		countOf(gaps.Count(), "board"), percentileText(gaps, 50), percentileText(gaps, 100), scaleNote(h.X))
 	return []chart{h.chart("histogram-gap", "Gaps of the timeouts", caption)}
 }

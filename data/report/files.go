@@ -2,16 +2,19 @@ package report
 
 import (
 	"cmp"
+	"context"
 	"encoding/csv"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/internal/disk"
 	"github.com/boardmill/boardmill/solver"
+	g "maragu.dev/gomponents"
 )
 
 // destination follows a link, and refuses a path where the page would destroy something.
@@ -49,26 +52,32 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func writeFigures(folder string, charts []chart) error {
+// writeFigures also writes the charts that the page leaves out, so that a script finds the same files for any results.
+func (p *page) writeFigures(ctx context.Context, folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	for _, c := range charts {
-		path := filepath.Join(folder, c.name)
-		if err := cmp.Or(replace(path+".svg", c.writeSVG), replace(path+".csv", c.writeCSV)); err != nil {
+	for _, c := range slices.Concat(p.subjectGallery, p.effortGallery, p.panelCharts) {
+		if c.name == "" {
+			continue
+		}
+		path, drawing := filepath.Join(folder, c.name), g.Raw(cmp.Or(c.titled, c.drawing)+"\n")
+		if err := cmp.Or(replace(path+".svg", drawing.Render), replace(path+".csv", c.numbers.writeCSV)); err != nil {
 			return err
+		}
+	}
+	for _, e := range p.boards {
+		for _, name := range e.names {
+			if err := WriteBoard(ctx, e.row, filepath.Join(folder, "board-"+name+".svg")); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (c chart) writeSVG(w io.Writer) error {
-	_, err := fmt.Fprintln(w, c.drawing)
-	return err
-}
-
-func (c chart) writeCSV(w io.Writer) error {
-	return csv.NewWriter(w).WriteAll(append([][]string{c.numbers.headings}, c.numbers.rows...))
+func (t table) writeCSV(w io.Writer) error {
+	return csv.NewWriter(w).WriteAll(append([][]string{t.headings}, t.rows...))
 }
 
 func replace(path string, write func(io.Writer) error) error {

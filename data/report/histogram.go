@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/boardmill/boardmill/data/report/internal/figure"
 	"github.com/boardmill/boardmill/data/stats"
@@ -12,31 +13,35 @@ import (
 // histogram is a drawing, and the exact values that went into it.
 type histogram struct {
 	figure.Histogram
-	solved, unsolved []stats.Bin
+	solved, unsolved *stats.Group // the second is nil if boards are not told apart so
 	census           []chance
 }
+
+func isSigned(g *stats.Group) bool { return g.Count() > 0 && g.Percentile(0).Sign() < 0 }
 
 // hasLongTail says whether a linear axis would squeeze half the boards into its first bar.
 func hasLongTail(g *stats.Group) bool {
 	const ratio, few = 40, 5
-	median, _ := g.Percentile(50).Float64()
-	most, _ := g.Percentile(100).Float64()
-	return most > ratio*(median+few) || most > figure.LinearLimit
+	median, _ := quantile(g, 50).Float64()
+	most, _ := quantile(g, 100).Float64()
+	return !isSigned(g) && (most > ratio*(median+few) || most > figure.LinearLimit)
 }
 
 // newHistogram needs a value in one of the groups.
 func newHistogram(axis figure.Axis, solved, unsolved *stats.Group) histogram {
-	h := histogram{solved: solved.Histogram, unsolved: unsolved.Histogram}
-	h.X, h.Solved, h.Unsolved = axis, massesOf(axis, h.solved), massesOf(axis, h.unsolved)
+	axis.Whole = solved.Places == 0
+	h := histogram{solved: solved, unsolved: unsolved}
+	h.X = axis
+	h.Solved, h.Unsolved = massesOf(axis, solved), massesOf(axis, cmp.Or(unsolved, new(stats.Group)))
 	masses := slices.Concat(h.Solved, h.Unsolved)
 	byPlace := func(a, b figure.Mass) int { return cmp.Compare(a.At, b.At) }
 	h.Low, h.High = slices.MinFunc(masses, byPlace).At, slices.MaxFunc(masses, byPlace).At
 	return h
 }
 
-func massesOf(axis figure.Axis, bins []stats.Bin) (masses []figure.Mass) {
-	for _, bin := range bins {
-		masses = append(masses, figure.Mass{At: axis.At(floatOf(bin.Value)), Weight: float64(bin.Count)})
+func massesOf(axis figure.Axis, g *stats.Group) (masses []figure.Mass) {
+	for _, bin := range g.Histogram {
+		masses = append(masses, figure.Mass{At: axis.At(valueIn(g, bin.Value)), Weight: float64(bin.Count)})
 	}
 	return masses
 }
@@ -49,7 +54,10 @@ func (h *histogram) overlay(census []chance) {
 }
 
 func (h *histogram) chart(name, title, caption string) chart {
-	return chart{name: name, title: title, caption: caption, drawing: h.SVG(), numbers: h.numbers()}
+	return chart{
+		name: name, title: title, caption: caption, numbers: h.numbers(),
+		drawing: h.SVG(), titled: h.SVG(strings.SplitAfter(title, ", ")...), isIdle: len(h.Solved)+len(h.Unsolved) == 1 && h.Census == nil,
+	}
 }
 
 // bar is what one bar of a histogram stands for.
@@ -73,12 +81,13 @@ func (b *bar) cover(value *big.Int) *bar {
 func (h *histogram) numbers() table {
 	bins := h.Binning()
 	bars := make([]bar, bins.Count)
-	for i, bin := range h.solved {
+	for i, bin := range h.solved.Histogram {
 		place, _ := bins.Index(h.Solved[i].At)
 		bars[place].cover(bin.Value).solved += bin.Count
 	}
-	for i, bin := range h.unsolved {
-		place, _ := bins.Index(h.Unsolved[i].At)
+	for i, mass := range h.Unsolved {
+		place, _ := bins.Index(mass.At)
+		bin := h.unsolved.Histogram[i]
 		bars[place].cover(bin.Value).unsolved += bin.Count
 	}
 	for i, c := range h.census {
@@ -89,10 +98,18 @@ func (h *histogram) numbers() table {
 	t := table{headings: []string{"least", "greatest", "solved", "unsolved"}}
 	if h.census != nil {
 		t.headings = append(t.headings, "census_share")
+	} else if h.unsolved == nil {
+		t.headings = []string{"least", "greatest", "count"}
+	}
+	exact := func(value *big.Int) string {
+		if h.X.Whole {
+			return value.String()
+		}
+		return exactReal(valueIn(h.solved, value))
 	}
 	for _, b := range bars {
 		if b.least != nil {
-			cells := []string{b.least.String(), b.greatest.String(), whole(b.solved), whole(b.unsolved), exactReal(big.NewFloat(b.census))}
+			cells := []string{exact(b.least), exact(b.greatest), whole(b.solved), whole(b.unsolved), exactReal(big.NewFloat(b.census))}
 			t.rows = append(t.rows, cells[:len(t.headings)])
 		}
 	}

@@ -20,22 +20,19 @@ type measure struct {
 	qualify func(point *figure.Point, y figure.Axis, of *sample)
 	note    func([]crossing) string
 
-	ofSolved  bool // it leaves unsolved boards out
+	ofSubject bool // and so it may leave unsolved boards out
 	quartiles bool // a point's interval is its quartiles
 }
 
-func (s *study) meanAnswer() measure {
+func (s *study) meanSubject() measure {
 	exact := func(heading string, of func(*sample) stats.Real) column {
 		return column{heading, func(one *sample) string { return exactReal(of(one).Float) }}
 	}
 	m := measure{
-		name: "mean-answer", axis: figure.Axis{Label: "mean " + s.answer}, ofSolved: true,
-		value:   func(of *sample) *big.Float { return of.Mean.Float },
+		name: "mean-" + s.fileWord(), axis: figure.Axis{Label: "mean " + s.subject, Signed: isSigned(s.all.Group)}, ofSubject: true,
+		value:   func(of *sample) *big.Float { return of.mean().Float },
 		qualify: s.qualifyMean, note: s.intervalNote,
-		columns: []column{
-			exact("mean", func(of *sample) stats.Real { return of.Mean }),
-			exact("mean_margin", func(of *sample) stats.Real { return of.Margin }),
-		},
+		columns: []column{exact("mean", (*sample).mean), exact("mean_margin", (*sample).margin)},
 	}
 	if s.hasBounds() {
 		m.columns = append(m.columns,
@@ -48,8 +45,17 @@ func (s *study) meanAnswer() measure {
 	return m
 }
 
+// fileWord stands for the subject in the names of files.
+func (s *study) fileWord() string {
+	if s.field.IsAnswer() {
+		return "answer"
+	}
+	return "value"
+}
+
 func (s *study) qualifyMean(point *figure.Point, y figure.Axis, of *sample) {
-	if mean, margin := of.Mean.Float, of.Margin.Float; margin != nil {
+	point.AtLeast.Y = of.MeanIsBound()
+	if mean, margin := of.mean().Float, of.margin().Float; margin != nil && !of.MeanIsBound() {
 		point.Interval = figure.Range{Low: y.At(new(big.Float).Sub(mean, margin)), High: y.At(new(big.Float).Add(mean, margin))}
 	}
 	if of.Solved < of.Boards && s.hasBounds() {
@@ -63,7 +69,7 @@ func (s *study) qualifyMean(point *figure.Point, y figure.Axis, of *sample) {
 func (s *study) intervalNote(crossings []crossing) string {
 	note := "With 95% intervals, which may be smaller than the marks."
 	switch {
-	case !slices.ContainsFunc(crossings, func(c crossing) bool { return c.Solved < c.Boards }):
+	case !slices.ContainsFunc(crossings, func(c crossing) bool { return c.leavesOut() }):
 		return note
 	case s.hasBounds():
 		return note + " Means are of solved boards; a shaded bar is what the bounds allow with the unsolved ones counted."
@@ -94,7 +100,7 @@ var quartiles = []struct {
 }{{"p25", 25}, {"median", 50}, {"p75", 75}}
 
 func (e effort) median() measure {
-	at := func(of *sample, percent int) *big.Float { return floatOf(of.of(e.field).Percentile(percent)) }
+	at := func(of *sample, percent int) *big.Float { return quantile(of.of(e.field), percent) }
 	isBound := func(of *sample, percent int) bool { return of.of(e.field).PercentileIsBound(percent) }
 	m := measure{name: "median-" + e.field, axis: e.axis, quartiles: true, value: func(of *sample) *big.Float { return at(of, 50) }}
 	m.axis.Label = "median " + e.axis.Label
@@ -123,7 +129,7 @@ func (e effort) median() measure {
 // percentileText marks a figure that unsolved boards cut off.
 func (e effort) percentileText(of *sample, percent int) string {
 	g := of.of(e.field)
-	return e.text(floatOf(g.Percentile(percent)), g.PercentileIsBound(percent))
+	return e.text(quantile(g, percent), g.PercentileIsBound(percent))
 }
 
 func (e effort) text(value *big.Float, isBound bool) string {
@@ -131,10 +137,7 @@ func (e effort) text(value *big.Float, isBound bool) string {
 		return "-"
 	}
 	number, _ := value.Float64()
-	if isBound {
-		return "≥\u00a0" + e.axis.Unit.Format(number, 3)
-	}
-	return e.axis.Unit.Format(number, 3)
+	return atLeast(isBound) + e.axis.Unit.Format(number, 3)
 }
 
 func (s *study) unsolvedShare() measure {
@@ -158,17 +161,24 @@ func (m measure) axisFor(crossings []crossing) (figure.Axis, bool) {
 	for _, c := range crossings {
 		if value := m.value(c.sample); value != nil {
 			values = append(values, m.axis.At(value))
-		} else if m.ofSolved && c.MeanUpperBound.Float != nil {
+		} else if m.ofSubject && c.MeanUpperBound.Float != nil {
 			values = append(values, m.axis.At(c.MeanUpperBound.Float))
 		}
 	}
-	if values == nil || m.axis.Log || m.axis.Unit == figure.Percent {
+	if values == nil || m.axis.Log || m.axis.Signed || m.axis.Unit == figure.Percent {
 		return m.axis, values != nil
 	}
 	slices.Sort(values)
-	axis, median, most := m.axis, values[(len(values)-1)/2], values[len(values)-1]
-	axis.Log = most > flattened*(median+few) || most > figure.LinearLimit
-	return axis, true
+	median, most := values[(len(values)-1)/2], values[len(values)-1]
+	m.axis.Log = most > flattened*(median+few) || most > figure.LinearLimit
+	return m.axis, true
+}
+
+// isFlat reports whether all the figures of the measure are the same wherever it is charted.
+func (m measure) isFlat(crossings []crossing) bool {
+	return !slices.ContainsFunc(crossings, func(c crossing) bool {
+		return slices.ContainsFunc(m.columns, func(figure column) bool { return figure.cell(c.sample) != figure.cell(crossings[0].sample) })
+	})
 }
 
 // numbers is the table behind a chart of the measure.

@@ -7,17 +7,16 @@ import (
 	"strings"
 
 	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/gen"
 	"github.com/dustin/go-humanize"
 )
 
 // page is the content of a report.
 type page struct {
 	*study
-	answerGallery, effortGallery []chart
-	panelCharts                  []chart
-	panelCaption                 string
-	boards                       []exhibit
+	subjectGallery, effortGallery []chart
+	panelCharts                   []chart
+	panelCaption                  string
+	boards                        []exhibit
 }
 
 type headline struct{ label, value, detail string }
@@ -26,31 +25,29 @@ type headline struct{ label, value, detail string }
 type chart struct {
 	name           string // of its files; empty if nothing is drawn
 	drawing        string
+	titled         string // for its file, if the drawing alone does not say what it shows
 	title, caption string
 	numbers        table
+	isIdle         bool // it shows nothing worth room on the page, as a single bar or a flat line does
 }
 
-func compose(ctx context.Context, runs *data.Study) (*page, error) {
-	s, err := newStudy(ctx, runs)
+func compose(ctx context.Context, runs *data.Study, output Output) (*page, error) {
+	s, err := newStudy(ctx, runs, output.Of, output.Where)
 	if err != nil {
 		return nil, err
 	}
 	p := &page{study: s, effortGallery: s.effortCharts()}
-	p.answerGallery = slices.Concat(s.trends(s.meanAnswer()), s.heatMaps(s.meanAnswer()), s.distribution())
+	p.subjectGallery = slices.Concat(s.trends(s.meanSubject()), s.heatMaps(s.meanSubject()), s.distribution())
 	p.panelCharts, p.panelCaption = s.panels()
 	p.boards, err = s.exhibits(ctx)
 	return p, err
-}
-
-func (p *page) charts() []chart {
-	return slices.DeleteFunc(slices.Concat(p.answerGallery, p.effortGallery, p.panelCharts), func(c chart) bool { return c.name == "" })
 }
 
 func (s *study) title() string {
 	const mostNamed = 4
 	var dirs []string
 	for _, run := range s.Runs {
-		dirs = append(dirs, visible(run.Dir))
+		dirs = append(dirs, run.Dir)
 	}
 	if len(dirs) > mostNamed {
 		return fmt.Sprintf("%s and %d more runs", dirs[0], len(dirs)-1)
@@ -58,51 +55,55 @@ func (s *study) title() string {
 	return strings.Join(dirs, ", ")
 }
 
-// subject names what the report counts, and what all its boards share.
-func (s *study) subject() string {
-	subject := fmt.Sprintf("%s of %s boards", s.answer, s.name)
-	if s.isImported() {
-		return subject
+// heading leaves an expression as it was typed.
+func (s *study) heading() string {
+	if s.field.IsAnswer() {
+		return capitalized(s.subject)
 	}
+	return s.subject
+}
+
+// subtitle names what the report describes, and what all its boards share.
+func (s *study) subtitle() string {
+	subtitle := fmt.Sprintf("%s of %s boards", s.subject, s.name)
 	var shared []string
-	for _, described := range gen.AllFlags() {
-		levels := newFlag(described.Name, s.samples).levels
-		if len(levels) == 1 && levels[0].Text != "" && levels[0].Text != "uniform" {
-			shared = append(shared, described.Name+"="+levels[0].Text)
+	for _, f := range s.fixed {
+		value := f.levels[0].Text
+		goesUnsaid := value == "" || value == "uniform" || value == "0" && f.label != f.name
+		if !goesUnsaid && !s.isImported() {
+			shared = append(shared, f.label+"="+value)
 		}
 	}
 	if len(shared) > 0 {
-		subject += ", at " + strings.Join(shared, " ")
+		subtitle += ", at " + strings.Join(shared, " ")
 	}
-	return subject
+	if s.where != "" {
+		subtitle += ", where " + s.where
+	}
+	return subtitle
 }
 
 func (s *study) warnings() (warnings []string) {
 	for _, note := range s.Notes {
-		warnings = append(warnings, visible(note)+".")
+		warnings = append(warnings, note+".")
 	}
-	all, planned := s.all, s.Planned()
-	if all.Boards < planned {
+	if s.stored < s.Planned() {
 		what := "This run is"
 		if len(s.Runs) > 1 {
 			what = "Some of these runs are"
 		}
-		warnings = append(warnings, fmt.Sprintf("%s unfinished or still running: %s of %s (%s) are stored.",
-			what, humanize.Comma(all.Boards), countOf(planned, "board"), share(all.Boards, planned)))
+		warnings = append(warnings, what+" unfinished or still running: "+outOf(s.stored, s.Planned())+" boards are stored.")
 	}
+	all := s.all
 	if all.Solved == all.Boards {
 		return warnings
 	}
-	var losses []string
-	if all.Timeout > 0 {
-		losses = append(losses, fmt.Sprintf("%s (%s) timed out", countOf(all.Timeout, "board"), share(all.Timeout, all.Boards)))
+	warning := outOf(all.Boards-all.Solved, all.Boards) + " boards are unsolved. "
+	if !all.leavesOut() {
+		return append(warnings, warning+"They count as they were stopped, and a comparison with their null answer is false.")
 	}
-	if all.Failed > 0 {
-		losses = append(losses, fmt.Sprintf("%s (%s) failed", countOf(all.Failed, "board"), share(all.Failed, all.Boards)))
-	}
-	warning := fmt.Sprintf("%s. The figures of %s leave unsolved boards out, and since those are the hard ones, they are biased.",
-		strings.Join(losses, " and "), s.answer)
-	if s.hasBounds() {
+	warning += fmt.Sprintf("The figures of %s leave them out, and since they are the hard ones, the figures are biased.", s.subject)
+	if s.hasBounds() && !s.isSweep() {
 		warning += fmt.Sprintf(" The bounds put the mean of all boards at %s.", boundsText(all))
 	}
 	return append(warnings, warning)
@@ -110,28 +111,26 @@ func (s *study) warnings() (warnings []string) {
 
 func (s *study) headlines() []headline {
 	all := s.all
-	if all.Boards == 0 {
-		return nil
+	scope := "in " + countOf(int64(len(s.samples)), s.kind())
+	if all.Boards < s.stored {
+		scope += ", out of " + humanize.Comma(s.stored)
 	}
 	unsolved := fmt.Sprintf("%s timed out, %s failed", humanize.Comma(all.Timeout), humanize.Comma(all.Failed))
-	headlines := []headline{
-		{"boards", humanize.Comma(all.Boards), "in " + countOf(int64(len(s.samples)), s.kind())},
-		{"solved", share(all.Solved, all.Boards), unsolved},
-	}
-	if all.Solved == 0 {
+	headlines := []headline{{"boards", humanize.Comma(all.Boards), scope}, {"solved", humanize.Comma(all.Solved), unsolved}}
+	if all.Count() == 0 || s.isSweep() {
 		return headlines
 	}
-	interval, ofSolved := "of one board", ""
-	if all.Solved > 1 {
-		interval = fmt.Sprintf("± %s at 95%%, sd %s", realText(all.Margin, decimalsOf(all)), spreadText(all))
+	interval, ofSolved := "", ""
+	if marginText(all) != "-" {
+		interval = fmt.Sprintf("± %s at 95%%, sd %s", marginText(all), spreadText(all))
 	}
-	if all.Solved < all.Boards {
+	if all.leavesOut() {
 		ofSolved = ", if solved"
 	}
-	extremes := "from " + answerText(all.Percentile(0)) + " to " + answerText(all.Percentile(100))
+	extremes := "from " + percentileText(all.Group, 0) + " to " + percentileText(all.Group, 100)
 	return append(headlines,
-		headline{"mean " + s.answer + ofSolved, realText(all.Mean, decimalsOf(all)), interval},
-		headline{"median" + ofSolved, answerText(all.Percentile(50)), extremes})
+		headline{"mean " + s.subject + ofSolved, meanText(all), interval},
+		headline{"median" + ofSolved, percentileText(all.Group, 50), extremes})
 }
 
 // effortRemarks says what the charts of effort leave out.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/report/internal/picture"
-	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/princess"
 	"github.com/dustin/go-humanize"
@@ -16,10 +15,9 @@ type puzzle struct {
 	one     string            // the singular of the answer's name
 	leaders map[string]string // for a flag whose default depends on another flag, that one
 	drawn   []string          // the flags that say how boards are drawn, of which a user's own boards have no value
-	legend  func() []picture.Key
-	picture func(context.Context, *data.Row) (string, error)
+	legend  []picture.Key
+	picture func(ctx context.Context, row *data.Row, side int) (string, error)
 	detail  func(*data.Row) string // for a picture's caption
-	census  func(*gen.Setting) bool
 }
 
 var puzzles = map[solver.Puzzle]*puzzle{
@@ -28,11 +26,10 @@ var puzzles = map[solver.Puzzle]*puzzle{
 		leaders: map[string]string{"size": "layout", "walls": "layout"},
 		drawn:   []string{"types", "layout"},
 		legend:  picture.CCTVLegend,
-		picture: func(_ context.Context, row *data.Row) (string, error) {
-			return picture.CCTV(row.Grid(), row.Facings), nil
+		picture: func(_ context.Context, row *data.Row, side int) (string, error) {
+			return picture.CCTV(row.Grid(), row.Facings, side), nil
 		},
 		detail: func(row *data.Row) string { return countOf(row.Nodes, "node") },
-		census: func(*gen.Setting) bool { return false },
 	},
 	solver.Princess: {
 		one:     "group",
@@ -41,11 +38,10 @@ var puzzles = map[solver.Puzzle]*puzzle{
 		legend:  picture.PrincessLegend,
 		picture: princessPicture,
 		detail:  func(row *data.Row) string { return humanize.Comma(int64(row.SCells)) + " S" },
-		census:  func(s *gen.Setting) bool { return s.Height == censusSide && s.Width == censusSide },
 	},
 }
 
-func princessPicture(ctx context.Context, row *data.Row) (string, error) {
+func princessPicture(ctx context.Context, row *data.Row, side int) (string, error) {
 	var group []int
 	if row.Status == data.Solved && row.GroupCount != (solver.Count{}) {
 		detail, err := princess.Explain(ctx, row.Grid(), ruleOf(row.Setting), 1)
@@ -56,5 +52,5 @@ func princessPicture(ctx context.Context, row *data.Row) (string, error) {
 			group = detail.Groups[0]
 		}
 	}
-	return picture.Princess(row.Grid(), group), nil
+	return picture.Princess(row.Grid(), group, side), nil
 }

@@ -3,105 +3,121 @@ package report
 import (
 	"cmp"
 	"context"
-	"sync"
+	"math/big"
 
 	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/solver"
 )
 
 // The boards that stand out.
 const (
-	leastAnswer = iota
-	greatestAnswer
-	leastEffort
-	greatestEffort
+	least = iota
+	greatest
+	easiest
+	hardest
 	furthestFromSolved
 	firstFailure
 	recordKinds
 )
 
 // signs says which way each record is broken.
-var signs = [recordKinds]int{leastAnswer: -1, greatestAnswer: 1, leastEffort: -1, greatestEffort: 1, furthestFromSolved: 1}
+var signs = [recordKinds]int{least: -1, greatest: 1, easiest: -1, hardest: 1, furthestFromSolved: 1}
 
-// record is the board with the best score so far, and then the best tiebreak. Among equals it is the first.
+// record is the board with the best score so far. Among equals it is the first.
 type record struct {
-	held     bool
-	run      int
-	id       int64
-	score    solver.Count
-	tiebreak int64
+	held bool
+	run  int
+	id   int64
+	score
+}
+
+// score is compared by its members, in this order.
+type score struct {
+	huge    *big.Int // an answer past int64
+	double  float64
+	integer int64
+}
+
+func (a score) compare(b score) int {
+	switch {
+	case a.huge != nil || b.huge != nil:
+		return cmp.Or(a.huge, new(big.Int)).Cmp(cmp.Or(b.huge, new(big.Int)))
+	case a.double != b.double:
+		return cmp.Compare(a.double, b.double)
+	}
+	return cmp.Compare(a.integer, b.integer)
 }
 
 type records [recordKinds]record
 
-func (s *study) findRecords(ctx context.Context) (*records, error) {
+func (s *study) findRecords(ctx context.Context) (best records, err error) {
 	const maxReaders = 8 // more would wait for the disk
-	var best records
-	var merging sync.Mutex
-	scan := data.Scan{Detail: data.Answers, Readers: maxReaders}
-	if s.isTimed() || s.isSearched() {
-		scan.Detail = data.Numbers
+	withEffort := s.isTimed() || s.isSearched()
+	scan := data.Scan{Detail: s.field.Detail(), Readers: maxReaders}
+	if withEffort {
+		scan.Detail = min(scan.Detail, data.Numbers)
 	}
-	err := s.Scan(ctx, scan, func(_ context.Context, piece *data.Piece) error {
+	scan.Where, _ = s.Filter(s.where) // it has been checked
+	err = s.Scan(ctx, scan, func(ctx context.Context, piece *data.Piece) error {
 		var found records
+		subject := s.field.In(piece.Run)
+		isSlow := subject.IsLabel()
 		err := piece.Read(func(rows []data.Row) error {
 			for i := range rows {
-				found.add(piece.RunIndex, &rows[i], scan.Detail == data.Numbers)
+				if isSlow && ctx.Err() != nil {
+					return ctx.Err()
+				}
+				found.add(piece.RunIndex, &rows[i], &subject, withEffort)
 			}
 			return nil
 		})
-		merging.Lock()
-		defer merging.Unlock()
+		if err != nil {
+			return err
+		}
+		if err := piece.AwaitTurn(); err != nil {
+			return err
+		}
 		for kind, r := range found {
 			if r.held {
-				best.offer(kind, &r)
+				best.offer(kind, r.run, r.id, r.score)
 			}
 		}
-		return err
+		return nil
 	})
-	return &best, err
+	return best, err
 }
 
-func (rs *records) add(run int, row *data.Row, withEffort bool) {
-	r := record{held: true, run: run, id: row.ID}
-	switch row.Status {
-	case data.Failed:
-		rs.offer(firstFailure, &r)
-	case data.Timeout:
-		r.score.Small = int64(row.UpperBound - row.LowerBound)
-		rs.offer(furthestFromSolved, &r)
-	case data.Solved:
-		r.score = row.Answer()
-		rs.offer(leastAnswer, &r)
-		rs.offer(greatestAnswer, &r)
-		if withEffort && !row.Setting.JudgeSize() {
-			r.score, r.tiebreak = solver.Count{Small: row.Nodes}, row.ElapsedUS // time alone, for a puzzle that counts no nodes
-			rs.offer(leastEffort, &r)
-			rs.offer(greatestEffort, &r)
-		}
+func (rs *records) add(run int, row *data.Row, subject *data.Field, withEffort bool) {
+	if value, present := scoreOf(row, subject); present {
+		rs.offer(least, run, row.ID, value)
+		rs.offer(greatest, run, row.ID, value)
 	}
-}
-
-func (rs *records) offer(kind int, rival *record) {
-	holder := &rs[kind]
-	lead := compareCounts(rival.score, holder.score) * signs[kind]
-	if lead == 0 {
-		earlier := cmp.Or(cmp.Compare(holder.run, rival.run), cmp.Compare(holder.id, rival.id))
-		lead = cmp.Or(cmp.Compare(rival.tiebreak, holder.tiebreak)*signs[kind], earlier)
-	}
-	if lead > 0 || !holder.held {
-		*holder = *rival
-	}
-}
-
-func compareCounts(a, b solver.Count) int {
 	switch {
-	case a.Big == nil && b.Big == nil:
-		return cmp.Compare(a.Small, b.Small)
-	case a.Big == nil:
-		return -1
-	case b.Big == nil:
-		return 1
+	case row.Status == data.Failed:
+		rs.offer(firstFailure, run, row.ID, score{})
+	case row.Status == data.Timeout:
+		rs.offer(furthestFromSolved, run, row.ID, score{integer: int64(row.UpperBound - row.LowerBound)})
+	case withEffort && !row.Setting.JudgeSize():
+		effort := score{double: float64(row.Nodes), integer: row.ElapsedUS} // time alone, for a puzzle that counts no nodes
+		rs.offer(easiest, run, row.ID, effort)
+		rs.offer(hardest, run, row.ID, effort)
 	}
-	return a.Big.Cmp(b.Big)
+}
+
+// scoreOf reports false for null, and for a list.
+func scoreOf(row *data.Row, subject *data.Field) (score, bool) {
+	if integer, present := subject.Int(row); present {
+		return score{integer: integer}, true
+	}
+	if double, present := subject.Real(row); present {
+		return score{double: double}, true
+	}
+	answer := row.Answer()
+	return score{huge: answer.Big, integer: answer.Small}, subject.IsAnswer() && row.Status == data.Solved
+}
+
+// offer takes the boards in order.
+func (rs *records) offer(kind, run int, id int64, rival score) {
+	if holder := &rs[kind]; !holder.held || rival.compare(holder.score)*signs[kind] > 0 {
+		*holder = record{true, run, id, rival}
+	}
 }

@@ -4,15 +4,21 @@
 package report
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/solver"
+	g "maragu.dev/gomponents"
 )
 
-// Output says where a report goes.
+// Output says where a report goes, and what it is of.
 type Output struct {
 	Page    string // the HTML file
-	Figures string // a folder for each chart as SVG and its numbers as CSV, which is made if need be; empty for none
+	Figures string // a folder for the charts and boards as SVG and the numbers as CSV, which is made if need be; empty for none
+
+	Of    string // as in a stats.Query, but not text; empty for the answer
+	Where string // a condition on the rows
 }
 
 // Write is WriteStudy for the page of one run.
@@ -37,14 +43,28 @@ func WriteStudy(ctx context.Context, study *data.Study, output Output) error {
 	if err != nil {
 		return err
 	}
-	page, err := compose(ctx, study)
+	page, err := compose(ctx, study, output)
 	if err != nil {
 		return err
 	}
 	if output.Figures != "" {
-		if err := writeFigures(output.Figures, page.charts()); err != nil {
+		if err := page.writeFigures(ctx, output.Figures); err != nil {
 			return err
 		}
 	}
 	return replace(path, page.document().Render)
+}
+
+// WriteBoard saves a row's whole board as SVG, drawn as in a report. The row need not have a result.
+// The path is treated as a report's.
+func WriteBoard(ctx context.Context, row *data.Row, path string) error {
+	path, err := destination(Output{Page: path})
+	if err := cmp.Or(err, row.Grid().Check(row.Setting.Puzzle)); err != nil {
+		return err
+	}
+	drawing, err := puzzles[row.Setting.Puzzle].picture(ctx, row, solver.MaxSide)
+	if err != nil {
+		return err
+	}
+	return replace(path, g.Raw(drawing+"\n").Render)
 }

@@ -82,13 +82,25 @@ func TestSweepWithUnsolvedBoards(t *testing.T) {
 		}
 	})
 	expect(t, write(t, run),
-		"unfinished or still running: 39 of 40 boards (97.5%)", "2 boards (5.13%) timed out", "mean of all boards at 10.00 to 11.00",
-		"mean blind spots, if solved 10.00", "--size 10 --cameras 1,2 --walls 0%,10% -n 10 --seed 1",
+		"unfinished or still running: 39 of 40 boards", "2 of 39 boards are unsolved", "2 timed out, 0 failed", "mean of all",
+		"!if solved", "!mean of all boards", "!Distribution of blind spots", "--size 10 --cameras 1,2 --walls 0%,10% -n 10 --seed 1",
 		"Mean blind spots against cameras", "Mean blind spots against walls", "Mean blind spots by cameras and walls", "a shaded bar", "An orange corner",
 		"Distribution of solve time.", "Distribution of search nodes.", "Share timed out by cameras and walls",
 		"Fewest blind spots 3 blind spots, 5 nodes, 2 ms id 7:", "Most blind spots 24 blind spots, 5 nodes, 2 ms id 8:",
 		"Easiest 10 blind spots, 1 node, 2 ms id 21:", "Hardest solved 10 blind spots, 900 nodes, 2 ms id 22:", "Timed out 10 to 39 blind spots",
 		"at size=10x10 types=12345", "!census", "!against size")
+}
+
+func TestOneSettingIsHeadedByItsMean(t *testing.T) {
+	run := fixture.Run(t, solver.CCTV, gen.Flags{Size: "10"}, 3, func(row *data.Row) {
+		answer(row, 9+row.ID)
+		if row.ID == 2 {
+			row.Status, row.UpperBound = data.Timeout, 14
+		}
+	})
+	files := writeStudy(t, run)
+	expect(t, files["page"], "mean blind spots, if solved 10", "mean of all boards at 10.0 to 11.0", "Distribution of blind spots", "!Gaps of the timeouts")
+	expect(t, "<body>"+files["histogram-gap.svg"], "Gaps of the timeouts", "share of timeouts")
 }
 
 func TestTimeRanksBoardsThatNeedNoSearch(t *testing.T) {
@@ -106,11 +118,12 @@ func TestTimesBelowTheClocksStepAreNotCharted(t *testing.T) {
 
 func TestAFailedSettingShowsWithItsCause(t *testing.T) {
 	run := fixture.Run(t, solver.Princess, gen.Flags{Size: "6,7"}, 2, func(row *data.Row) {
+		answer(row, row.ID)
 		if row.Setting.Height == 7 {
 			row.Status, row.Error = data.Failed, "out of memory"
 		}
 	})
-	expect(t, write(t, run), "size 7x7 (100% unsolved) no board is solved", "Failed out of memory id 1:", "Share timed out or failed against size")
+	expect(t, write(t, run), "size 7x7 (2 of 2 unsolved) no solved board", "Failed out of memory id 1:", "Share timed out or failed against size")
 }
 
 func TestFlagsThatOnlyFollowAnotherAreNotSwept(t *testing.T) {
@@ -124,7 +137,11 @@ func TestFlagsThatOnlyFollowAnotherAreNotSwept(t *testing.T) {
 // Each of the 3,546 groups has at least four S with the chance 1/2 at an s-rate of 50%, and surely at 100%.
 func TestCensusIsWeightedByTheRate(t *testing.T) {
 	run := fixture.Run(t, solver.Princess, gen.Flags{SRate: "50%,100%"}, 4, func(row *data.Row) { answer(row, 400*row.ID) })
-	expect(t, write(t, run), "census (exact)", "census of all boards", "Its mean is 2,659.5.", "They are not timed", "!Hardest")
+	files := writeStudy(t, run)
+	expect(t, files["page"], "census (exact)", "Lines are the census", "They are not timed", "!Hardest")
+	if means := files["mean-answer-against-s-rate.csv"]; !strings.Contains(means, ",1773\n") || !strings.Contains(means, ",3546\n") {
+		t.Errorf("the census's means are not in %s", means)
+	}
 }
 
 func TestNamesStayText(t *testing.T) {
@@ -135,6 +152,18 @@ func TestNamesStayText(t *testing.T) {
 		t.Error("the name became markup")
 	}
 	expect(t, page, "id 0: "+name+":1", `--from '<script>alert("가")</script>&amp;'"'"'.txt'`)
+}
+
+func TestControlCharactersAreSpelledOut(t *testing.T) {
+	const name = "a\x1b[2J\u202e\xff.txt"
+	setting := &gen.Setting{Puzzle: solver.CCTV, Height: 1, Width: 2, Cameras: 1}
+	run := fixture.Imported(t, name, []data.Row{{Setting: setting, Source: name + ":1", Cells: []byte("10")}}, func(*data.Row) {})
+	for file, content := range writeReport(t, report.Output{Of: "id +\v1", Where: "source != '\x07'"}, run) {
+		if strings.ContainsAny(content, "\x1b\u202e\v\a") || !utf8.ValidString(content) {
+			t.Errorf("%s has a control character", file)
+		}
+	}
+	expect(t, write(t, run), `id 0: a\x1b[2J\u202e\xff.txt:1`)
 }
 
 func TestSizeIsBounded(t *testing.T) {
@@ -174,6 +203,10 @@ func TestAnyResultsMakeAReport(t *testing.T) {
 			}
 		})
 		expect(t, write(t, run), fmt.Sprintf("boardmill run %s -o", puzzle))
+		of := []string{"-answer", "1e-30 * (id - 1) / 3", "answer == 0", "1 / 0", "elapsed_us", "answer / 7", "(id - 1) * 1.7e308"}[round%7]
+		if page := writeReport(t, report.Output{Of: of}, run)["page"]; notNumber.MatchString(page) {
+			t.Errorf("round %d: the report of %s has %s", round, of, notNumber.FindString(page))
+		}
 	}
 }
 

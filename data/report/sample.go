@@ -1,7 +1,7 @@
 package report
 
 import (
-	"slices"
+	"math/big"
 
 	"github.com/boardmill/boardmill/data/stats"
 	"github.com/boardmill/boardmill/gen"
@@ -10,19 +10,19 @@ import (
 // sample is the stored boards of a setting, in whichever runs, or of several settings.
 // The user's own boards make one for each shape.
 type sample struct {
-	stats.Group           // of the answer
-	members     []*sample // a sample for each setting
-	pooled      map[string]*stats.Group
+	*stats.Group           // of the report's subject
+	members      []*sample // a sample for each setting
+	pooled       map[string]*stats.Group
 
-	// Only a sample of one setting has these.
-	values   map[string]gen.Value     // by flag
-	byStatus map[string][]stats.Group // by field
+	// Only a sample of one setting has these. There may be 100,000, so they are no maps.
+	values   []gen.Value // by the flag's place
+	byStatus []statusGroup
 }
 
-func newSample(group stats.Group) *sample {
-	one := &sample{Group: group, pooled: map[string]*stats.Group{}, byStatus: map[string][]stats.Group{}}
-	one.members = []*sample{one}
-	return one
+// statusGroup describes a field over the boards of one status.
+type statusGroup struct {
+	field string
+	*stats.Group
 }
 
 func pool(members []*sample) *sample {
@@ -31,45 +31,53 @@ func pool(members []*sample) *sample {
 	}
 	groups := make([]stats.Group, len(members))
 	for i, member := range members {
-		groups[i] = member.Group
+		groups[i] = *member.Group
 	}
-	return &sample{Group: stats.Pool(groups...), members: members, pooled: map[string]*stats.Group{}}
+	return &sample{Group: new(stats.Pool(groups...)), members: members}
 }
 
-// isOwn reports whether the boards of a sample of one setting are the user's own: their setting column, which comes first, is null.
+// isOwn reports whether the boards of a sample of one setting are the user's own: their setting, which comes first, is null.
 func (s *sample) isOwn() bool { return s.Key[0] == nil }
 
 // hasEffort is false at the judge's size, where boards are not timed and nodes do not say how hard one is.
 func (s *sample) hasEffort() bool { return !s.Setting.JudgeSize() }
 
-// of describes a field over all the boards.
+// leavesOut reports whether the figures lack unsolved boards, in which the subject is null.
+func (s *sample) leavesOut() bool { return s.Solved < s.Boards && s.Count() != s.Boards }
+
+func (s *sample) mean() stats.Real   { return s.Unscaled(s.Mean.Float) }
+func (s *sample) margin() stats.Real { return s.Unscaled(s.Margin.Float) }
+
+// quantile is nil if the group has no value.
+func quantile(g *stats.Group, percent int) *big.Float { return valueIn(g, g.Percentile(percent)) }
+
+func valueIn(g *stats.Group, counted *big.Int) *big.Float {
+	if counted == nil {
+		return nil
+	}
+	return g.Unscaled(new(big.Float).SetInt(counted)).Float
+}
+
+// of describes a field over all the boards. Pooling sorts every distinct value, so it is done once.
 func (s *sample) of(field string) *stats.Group {
+	if s.pooled == nil {
+		s.pooled = map[string]*stats.Group{}
+	}
 	if s.pooled[field] == nil {
-		s.pooled[field] = join(s.groups(field))
+		s.pooled[field] = s.among(field, func(*stats.Group) bool { return true })
 	}
 	return s.pooled[field]
 }
 
 // among describes a field over the boards of some statuses.
 func (s *sample) among(field string, wanted func(*stats.Group) bool) *stats.Group {
-	groups := s.groups(field)
-	kept := slices.DeleteFunc(slices.Clone(groups), func(g stats.Group) bool { return !wanted(&g) })
-	if len(kept) == len(groups) {
-		return s.of(field) // pooling sorts every distinct value, so it is done once
-	}
-	return join(kept)
-}
-
-func (s *sample) groups(field string) (groups []stats.Group) {
+	groups := make([]stats.Group, 0, len(s.members))
 	for _, member := range s.members {
-		groups = append(groups, member.byStatus[field]...)
-	}
-	return groups
-}
-
-func join(groups []stats.Group) *stats.Group {
-	if len(groups) == 1 {
-		return &groups[0]
+		for _, g := range member.byStatus {
+			if g.field == field && wanted(g.Group) {
+				groups = append(groups, *g.Group)
+			}
+		}
 	}
 	return new(stats.Pool(groups...))
 }

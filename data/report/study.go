@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -25,37 +26,46 @@ type study struct {
 	*data.Study
 	name    solver.Puzzle
 	puzzle  *puzzle
-	answer  string   // what the puzzle counts
+	subject string     // what is described: what the puzzle counts, or an expression
+	field   data.Field // the subject's
+	where   string
 	by      []string // the fields that tell samples apart
 	samples []*sample
 	all     *sample
+	stored  int64   // the boards of all, and those that do not meet the condition
 	flags   []*flag // those that are swept
+	fixed   []*flag // those that have one value
 	census  censuses
 }
 
-func newStudy(ctx context.Context, runs *data.Study) (*study, error) {
-	name, err := runs.Puzzle()
-	if err != nil {
+func newStudy(ctx context.Context, runs *data.Study, of, where string) (s *study, err error) {
+	s = &study{Study: runs, where: where}
+	if s.name, err = runs.Puzzle(); err != nil {
 		return nil, err
 	}
-	s := &study{Study: runs, name: name, puzzle: puzzles[name], answer: name.AnswerName()}
-	if s.puzzle == nil {
-		return nil, fmt.Errorf("there is no report of %s", name)
+	s.puzzle = puzzles[s.name]
+	if s.field, err = runs.Expression("--of", cmp.Or(of, "answer")); err != nil {
+		return nil, err
 	}
-	for _, column := range data.Columns(name) {
-		if column.BySetting() {
+	if s.field.Type() == "string" {
+		return nil, &solver.InputError{Place: "--of", Cause: fmt.Sprintf("found text in %q, expected a number; stats counts text", of)}
+	}
+	s.by = []string{"setting", layoutField}
+	for _, column := range data.Columns(s.name) {
+		if s.isImported() && column.BySetting() && column.Name != "setting" {
 			s.by = append(s.by, column.Name)
 		}
 	}
-	if s.hasField(layoutField) {
-		s.by = append(s.by, layoutField)
-	}
-	summary, err := stats.Describe(ctx, runs, stats.Query{By: s.by})
+	s.by = slices.DeleteFunc(s.by, s.lacks)
+	summary, err := stats.Describe(ctx, runs, stats.Query{By: s.by, Of: of, Where: where})
 	if err != nil {
 		return nil, err
 	}
-	for _, group := range summary.Groups {
-		s.samples = append(s.samples, newSample(group))
+	s.subject, s.stored = cmp.Or(summary.Of, s.name.AnswerName()), summary.Boards+summary.Filtered
+	for i := range summary.Groups {
+		one := &sample{Group: &summary.Groups[i]}
+		one.members = []*sample{one}
+		s.samples = append(s.samples, one)
 	}
 	s.findFlags()
 	s.all = pool(s.samples)
@@ -64,7 +74,9 @@ func newStudy(ctx context.Context, runs *data.Study) (*study, error) {
 			return nil, err
 		}
 	}
-	s.census, err = s.takeCensuses(ctx, slices.Concat(s.panelSamples(), s.samples))
+	if s.field.IsAnswer() && where == "" {
+		s.census, err = s.takeCensuses(ctx, slices.Concat(s.panelSamples(), s.samples))
+	}
 	return s, err
 }
 
@@ -76,35 +88,43 @@ func (s *study) tellingFields() (fields []string) {
 	if s.all.Timeout > 0 {
 		fields = append(fields, gapField)
 	}
-	if slices.ContainsFunc(s.samples, func(one *sample) bool { return one.isOwn() && s.puzzle.census(one.Setting) }) {
+	if slices.ContainsFunc(s.samples, func(one *sample) bool { return one.isOwn() && hasCensus(one.Setting) }) {
 		fields = append(fields, sCellsField)
 	}
-	return slices.DeleteFunc(fields, func(field string) bool { return !s.hasField(field) })
+	return slices.DeleteFunc(fields, s.lacks)
 }
 
-func (s *study) hasField(name string) bool {
-	_, err := s.Field("", name)
-	return err == nil
+func (s *study) lacks(field string) bool {
+	_, err := s.Field("", field)
+	return err != nil
 }
 
-// describe gives each sample the figures of a field, for each status.
+// describe gives each sample the values of a field, for each status.
 func (s *study) describe(ctx context.Context, field string) error {
-	summary, err := stats.Describe(ctx, s.Study, stats.Query{By: append(slices.Clip(s.by), "status"), Of: field})
+	query := stats.Query{By: append(slices.Clip(s.by), "status"), Of: field, Where: s.where}
+	summary, err := stats.Describe(ctx, s.Study, query)
 	if err != nil {
 		return err
 	}
 	samples := map[string]*sample{}
 	for _, one := range s.samples {
-		samples[fmt.Sprintf("%#v", one.Key)] = one
+		samples[fmt.Sprintln(one.Key...)] = one
 	}
-	for _, group := range summary.Groups {
-		one := samples[fmt.Sprintf("%#v", group.Key[:len(s.by)])] // nil if a running run has only now reached the setting
+	for i := range summary.Groups {
+		g := &summary.Groups[i]
+		one := samples[fmt.Sprintln(g.Key[:len(s.by)]...)] // nil if a running run has only now reached the setting
 		if one != nil && (one.hasEffort() || field == sCellsField) {
-			one.byStatus[field] = append(one.byStatus[field], group)
+			one.byStatus = append(one.byStatus, statusGroup{field, g})
 		}
+		// These take most of the memory, and Pool needs none of them.
+		g.Key, g.Histogram = nil, nil
+		g.Mean.Float, g.StdDev.Float, g.Margin.Float = nil, nil, nil
 	}
 	return nil
 }
+
+// isSweep reports whether the boards are of several settings, whose figures mean nothing together.
+func (s *study) isSweep() bool { return len(s.samples) > 1 && !s.isImported() }
 
 // isImported reports whether any boards are the user's own. Those fill no grid of flags.
 func (s *study) isImported() bool {
@@ -118,8 +138,7 @@ func (s *study) hasBounds() bool { return s.all.MeanLowerBound.Float != nil }
 // so where boards take less they show only the machine's hiccups.
 func (s *study) isTimed() bool {
 	return s.all.Timeout > 0 || slices.ContainsFunc(s.samples, func(one *sample) bool {
-		slow := one.of(timeField).Percentile(90)
-		return slow != nil && slow.Sign() > 0
+		return one.hasEffort() && one.of(timeField).Count() > 0 && one.of(timeField).Percentile(90).Sign() > 0
 	})
 }
 

@@ -18,12 +18,18 @@ import (
 // writeStudy returns the page and the figures of a study, by the names of their files.
 func writeStudy(t *testing.T, runs ...*data.Run) map[string]string {
 	t.Helper()
+	return writeReport(t, report.Output{}, runs...)
+}
+
+func writeReport(t *testing.T, output report.Output, runs ...*data.Run) map[string]string {
+	t.Helper()
 	study, err := data.NewStudy(t.Context(), runs...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	folder := filepath.Join(t.TempDir(), "new", "figures")
-	if err := report.WriteStudy(t.Context(), study, report.Output{Page: filepath.Join(folder, "page"), Figures: folder}); err != nil {
+	output.Page, output.Figures = filepath.Join(folder, "page"), folder
+	if err := report.WriteStudy(t.Context(), study, output); err != nil {
 		t.Fatal(err)
 	}
 	files := map[string]string{}
@@ -38,8 +44,8 @@ func writeStudy(t *testing.T, runs ...*data.Run) map[string]string {
 		}
 		files[entry.Name()] = string(content)
 	}
-	if charts := strings.Count(files["page"], `<svg xmlns`); len(files) != 1+2*charts {
-		t.Errorf("%d files for %d charts", len(files), charts)
+	if drawings := strings.Count(files["page"], `<svg xmlns`); len(files) <= drawings {
+		t.Errorf("%d files for %d drawings", len(files), drawings)
 	}
 	return files
 }
@@ -72,7 +78,19 @@ func TestTimeoutsMakeFiguresBounds(t *testing.T) {
 		"histogram-gap.csv":                     "least,greatest,solved,unsolved 1,1,0,1 2,2,0,1 3,3,0,2",
 	})
 	expect(t, files["page"], "The median is 300 µs, and the 99th percentile ≥ 1 ms.", "at least", "an arrow marks",
-		"1 4 25% 100 µs 200 µs 300 µs ≥ 400 µs 1 2 3 ≥ 14 3", "2 4 75% 100 µs ≥ 1 ms ≥ 1 ms ≥ 775 µs", "stopped after 1 ms")
+		"1 4 1 100 µs 200 µs 300 µs ≥ 400 µs 1 2 3 ≥ 14 3", "2 4 3 100 µs ≥ 1 ms ≥ 1 ms ≥ 775 µs", "stopped after 1 ms")
+}
+
+func TestAnExpressionOfSomeRows(t *testing.T) {
+	run := fixture.Run(t, solver.CCTV, gen.Flags{Size: "10", Cameras: "1,2"}, 3, func(row *data.Row) { answer(row, 10*row.ID) })
+	files := writeReport(t, report.Output{Of: "(blind_spots - 20) / 100", Where: "id < 4"}, run)
+	expectFiles(t, files, map[string]string{"histogram-value-01.csv": "cameras,least,greatest,count 1,-0.2,-0.2,1 1,0,0,1"})
+	expect(t, files["page"], "where id < 4", "in 2 settings, out of 6", "!unfinished", "1 2 -0.1 1.3 0.14 -0.2 -0.2 -0.2 0 0",
+		"Least (blind_spots - 20) / 100 0 blind spots", "Greatest (blind_spots - 20) / 100 30 blind spots")
+	expect(t, "<body>"+files["histogram-value-02.svg"], "cameras 2", "share of boards", "(blind_spots - 20) / 100")
+	if files["board-least.svg"] == "" || files["board-least.svg"] == files["board-greatest.svg"] {
+		t.Error("the boards are missing or the same")
+	}
 }
 
 func TestNodesAreNoDifficultyAtJudgeSize(t *testing.T) {

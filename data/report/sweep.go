@@ -15,23 +15,46 @@ import (
 // flag is a flag of the settings, and the values that the study gives it.
 type flag struct {
 	name    string
+	label   string      // on the page
+	place   int         // among the values of a sample
 	levels  []gen.Value // rising
 	named   bool        // the levels are categories
 	percent bool        // they are all percentages
 }
 
+var flagNames = func() (names []string) {
+	for _, described := range gen.AllFlags() {
+		names = append(names, described.Name)
+	}
+	return names
+}()
+
+// in returns the flag's value in a sample of one setting.
+func (f *flag) in(one *sample) gen.Value {
+	if f.name == "" {
+		return gen.Value{}
+	}
+	return one.values[f.place]
+}
+
 // findFlags gives each sample the values of its flags, puts the samples in their order, and finds the flags that are swept.
 func (s *study) findFlags() {
 	s.assignValues()
-	for _, described := range gen.AllFlags() {
-		f := newFlag(described.Name, s.samples)
-		if len(f.levels) > 1 && !s.followsLeader(f.name) {
+	hasLayouts := slices.ContainsFunc(s.samples, func(one *sample) bool { return one.Setting.Layout != "" })
+	for place, name := range flagNames {
+		f := newFlag(place, s.samples)
+		if name == "walls" && hasLayouts { // a setting's walls are the layout's too
+			f.label = "added walls"
+		}
+		if len(f.levels) == 1 {
+			s.fixed = append(s.fixed, f)
+		} else if len(f.levels) > 1 && !s.followsLeader(f) {
 			s.flags = append(s.flags, f)
 		}
 	}
 	slices.SortStableFunc(s.samples, func(a, b *sample) int {
 		for _, f := range s.flags {
-			if order := compareValues(a.values[f.name], b.values[f.name]); order != 0 {
+			if order := compareValues(f.in(a), f.in(b)); order != 0 {
 				return order
 			}
 		}
@@ -44,7 +67,7 @@ func (s *study) assignValues() {
 	ofRun := make([][]*sample, len(s.Runs))
 	for _, one := range s.samples {
 		ofRun[one.Run] = append(ofRun[one.Run], one)
-		one.values = map[string]gen.Value{}
+		one.values = make([]gen.Value, len(flagNames))
 	}
 	for run, samples := range ofRun {
 		settings := make([]gen.Setting, len(samples))
@@ -55,7 +78,7 @@ func (s *study) assignValues() {
 		// Typed needs every plan of the run, even one that has no row yet.
 		for name, values := range gen.Typed(manifest.Flags, append(settings, manifest.Settings...)) {
 			for i, one := range samples {
-				one.values[name] = s.shown(one, name, values[i])
+				one.values[slices.Index(flagNames, name)] = s.shown(one, name, values[i])
 			}
 		}
 	}
@@ -73,12 +96,12 @@ func (s *study) shown(one *sample, flag string, typed gen.Value) gen.Value {
 }
 
 // followsLeader reports whether a flag varies only as its default does, as a majority does with the group's size.
-func (s *study) followsLeader(name string) bool {
-	leader := s.puzzle.leaders[name]
+func (s *study) followsLeader(f *flag) bool {
+	leader := flag{name: s.puzzle.leaders[f.name], place: slices.Index(flagNames, s.puzzle.leaders[f.name])}
 	led := map[string]string{} // the flag's value, by the leader's
 	isImplied := false
 	for _, one := range s.samples {
-		value, leading := one.values[name], one.values[leader].Text
+		value, leading := f.in(one), leader.in(one).Text
 		if earlier, seen := led[leading]; seen && earlier != value.Text {
 			return false
 		}
@@ -88,12 +111,12 @@ func (s *study) followsLeader(name string) bool {
 	return isImplied
 }
 
-func newFlag(name string, samples []*sample) *flag {
-	f := &flag{name: name}
+func newFlag(place int, samples []*sample) *flag {
+	f := &flag{name: flagNames[place], label: flagNames[place], place: place}
 	hasCounts := false
 	levels := map[string]gen.Value{}
 	for _, one := range samples {
-		value := one.values[name]
+		value := f.in(one)
 		levels[value.Text] = value
 		f.named = f.named || value.Named
 		f.percent = f.percent || value.Percent
@@ -127,17 +150,6 @@ func (f *flag) thinned(count int) *flag {
 	return &thin
 }
 
-// strided is thinned with equal steps, for an axis of categories. The last level may be left out.
-func (f *flag) strided(count int) *flag {
-	thin := *f
-	thin.levels = nil
-	stride := (len(f.levels) + count - 1) / count
-	for i := 0; i < len(f.levels); i += stride {
-		thin.levels = append(thin.levels, f.levels[i])
-	}
-	return &thin
-}
-
 // asLines returns the flag with as many levels as lines can be told apart.
 func (f *flag) asLines() *flag {
 	const usualSeries = 5 // where not all can be shown
@@ -158,7 +170,7 @@ func (f *flag) axis() (axis figure.Axis, places []float64) {
 	if f.named {
 		return f.categories(), places
 	}
-	axis = figure.Axis{Label: f.name, Whole: !f.percent, Marks: places}
+	axis = figure.Axis{Label: f.label, Whole: !f.percent, Marks: places}
 	if f.percent {
 		axis.Unit = figure.Percent
 	}
@@ -170,7 +182,7 @@ func (f *flag) axis() (axis figure.Axis, places []float64) {
 
 // categories returns an axis with the levels at 0, 1, 2 and so on.
 func (f *flag) categories() figure.Axis {
-	axis := figure.Axis{Label: f.name, Unordered: f.named}
+	axis := figure.Axis{Label: f.label, Unordered: f.named}
 	for _, level := range f.levels {
 		axis.Names = append(axis.Names, level.Text)
 	}
@@ -180,7 +192,7 @@ func (f *flag) categories() figure.Axis {
 // column returns the flag for a CSV file, under the name of its field where it has one.
 func (f *flag) column() column {
 	heading := strings.ReplaceAll(f.name, "-", "_")
-	value := func(of *sample) gen.Value { return of.members[0].values[f.name] }
+	value := func(of *sample) gen.Value { return f.in(of.members[0]) }
 	if f.percent {
 		return column{heading + "_percent", func(of *sample) string { return strconv.FormatFloat(value(of).Number, 'f', -1, 64) }}
 	}
@@ -197,7 +209,7 @@ type crossing struct {
 func cross(samples []*sample, columns, rows *flag) (crossings []crossing) {
 	at := map[[2]string][]*sample{}
 	for _, one := range samples {
-		key := [2]string{one.values[columns.name].Text, one.values[rows.name].Text}
+		key := [2]string{columns.in(one).Text, rows.in(one).Text}
 		at[key] = append(at[key], one)
 	}
 	for row, rowLevel := range rows.levels {

@@ -10,6 +10,8 @@ import (
 
 const maxTableRows = 1000
 
+const boundNote = "≥ marks a lower bound: the figure could rise if the unsolved boards went on."
+
 type table struct {
 	headings []string
 	rows     [][]string
@@ -57,11 +59,12 @@ var countColumns = []column{
 	{"failed", func(of *sample) string { return whole(of.Failed) }},
 }
 
-// label is a flag's value in a setting. A percentage of all the cells comes with the count that it gave.
-func (s *study) label(f *flag, one *sample) string {
-	value, field := one.values[f.name], slices.Index(s.by, f.name)
-	if value.Percent && field >= 0 && one.Setting.Layout == "" {
-		return fmt.Sprintf("%v\u00a0(%s)", one.Key[field], value.Text)
+// cell is a flag's value in a setting. A percentage of all the cells comes with the count that it gave.
+func (f *flag) cell(one *sample) string {
+	value := f.in(one)
+	count, isCount := map[string]int{"cameras": one.Setting.Cameras, "walls": one.Setting.Walls}[f.name]
+	if value.Percent && isCount && one.Setting.Layout == "" {
+		return fmt.Sprintf("%d\u00a0(%s)", count, value.Text)
 	}
 	return value.Text
 }
@@ -70,7 +73,7 @@ func (s *study) label(f *flag, one *sample) string {
 func (s *study) nameOf(one *sample) string {
 	words := make([]string, len(s.flags))
 	for i, f := range s.flags {
-		words[i] = f.name + " " + one.values[f.name].Text
+		words[i] = f.label + " " + f.in(one).Text
 	}
 	return strings.Join(words, ", ")
 }
@@ -78,14 +81,14 @@ func (s *study) nameOf(one *sample) string {
 // settingColumns start a table of the page.
 func (s *study) settingColumns() (columns []column) {
 	for _, f := range s.flags {
-		columns = append(columns, column{f.name, func(one *sample) string { return s.label(f, one) }})
+		columns = append(columns, column{f.label, f.cell})
 	}
 	columns = append(columns, column{"boards", func(one *sample) string { return humanize.Comma(one.Boards) }})
 	if s.all.Timeout > 0 {
-		columns = append(columns, column{"timed out", func(one *sample) string { return share(one.Timeout, one.Boards) }})
+		columns = append(columns, column{"timed out", func(one *sample) string { return humanize.Comma(one.Timeout) }})
 	}
 	if s.all.Failed > 0 {
-		columns = append(columns, column{"failed", func(one *sample) string { return share(one.Failed, one.Boards) }})
+		columns = append(columns, column{"failed", func(one *sample) string { return humanize.Comma(one.Failed) }})
 	}
 	return columns
 }
@@ -104,17 +107,15 @@ func (s *study) list(samples []*sample, limit int, note string, columns []column
 	return listing{tabulate(shown, append(s.settingColumns(), columns...)), strings.TrimSpace(note)}
 }
 
-func (s *study) answerListing() listing {
+func (s *study) subjectListing() listing {
 	var note string
-	columns := []column{
-		{"mean", func(one *sample) string { return realText(one.Mean, decimalsOf(one)) }},
-		{"±\u00a095%", func(one *sample) string { return realText(one.Margin, decimalsOf(one)) }},
-		{"sd", spreadText},
-	}
+	columns := []column{{"mean", meanText}, {"±\u00a095%", marginText}, {"sd", spreadText}}
 	for i, name := range []string{"min", "p25", "median", "p75", "max"} {
-		columns = append(columns, column{name, func(one *sample) string { return answerText(one.Percentile(25 * i)) }})
+		columns = append(columns, column{name, func(one *sample) string { return percentileText(one.Group, 25*i) }})
 	}
-	if s.all.Solved < s.all.Boards {
+	if s.all.MeanIsBound() {
+		note = boundNote
+	} else if s.all.leavesOut() {
 		note = "The figures are of the solved boards."
 		if s.hasBounds() {
 			note += " The last column counts the others too, by their bounds."
@@ -135,14 +136,14 @@ func (s *study) effortListing() listing {
 		mean := func(one *sample) string { return e.text(one.of(e.field).Mean.Float, one.of(e.field).MeanIsBound()) }
 		columns = append(columns, column{"mean " + noun, mean})
 		if s.all.of(e.field).MeanIsBound() {
-			note = "≥ marks a lower bound: the figure could rise if the unsolved boards went on."
+			note = boundNote
 		}
 	}
 	if columns == nil {
 		return listing{}
 	}
 	if s.all.of(gapField).Count() > 0 {
-		widest := func(one *sample) string { return answerText(one.among(gapField, timedOut).Percentile(100)) }
+		widest := func(one *sample) string { return percentileText(one.among(gapField, timedOut), 100) }
 		columns = append(columns, column{"widest gap", widest})
 	}
 	timed := slices.DeleteFunc(slices.Clone(s.samples), func(one *sample) bool { return !one.hasEffort() })

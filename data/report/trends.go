@@ -50,7 +50,7 @@ func (s *study) trend(m measure, f *flag) (chart, bool) {
 		return chart{}, false
 	}
 	x, places := columns.axis()
-	lines := figure.Lines{X: x, Y: y, Legend: rows.name, Quartiles: m.quartiles}
+	lines := figure.Lines{X: x, Y: y, Legend: rows.label, Quartiles: m.quartiles}
 	for i, c := range crossings {
 		if i == 0 || c.row != crossings[i-1].row {
 			lines.Series = append(lines.Series, figure.Series{Name: rows.levels[c.row].Text})
@@ -67,8 +67,8 @@ func (s *study) trend(m measure, f *flag) (chart, bool) {
 		caption = m.note(crossings) + caption
 	}
 	return chart{
-		name: m.name + "-against-" + f.name, title: capitalized(y.Label) + " against " + f.name, caption: strings.TrimSpace(caption),
-		drawing: lines.SVG(), numbers: m.numbers(crossings, rows, columns),
+		name: m.name + "-against-" + f.name, title: capitalized(y.Label) + " against " + f.label, caption: strings.TrimSpace(caption),
+		drawing: lines.SVG(), numbers: m.numbers(crossings, rows, columns), isIdle: m.isFlat(crossings),
 	}, true
 }
 
@@ -76,13 +76,13 @@ func (s *study) trend(m measure, f *flag) (chart, bool) {
 func (s *study) selectionNote(whole, shown []*flag) (note string) {
 	for i, f := range whole {
 		if len(shown[i].levels) < len(f.levels) {
-			note += fmt.Sprintf(" It shows %d of the %d values of %s.", len(shown[i].levels), len(f.levels), f.name)
+			note += fmt.Sprintf(" It shows %d of the %d values of %s.", len(shown[i].levels), len(f.levels), f.label)
 		}
 	}
 	var blended []string
 	for _, f := range s.flags {
 		if !slices.Contains(whole, f) {
-			blended = append(blended, f.name)
+			blended = append(blended, f.label)
 		}
 	}
 	if blended != nil {
@@ -108,7 +108,7 @@ func (s *study) heatMaps(m measure) (charts []chart) {
 }
 
 func (s *study) heatMap(m measure, across, up *flag) (chart, bool) {
-	columns, rows := across.strided(maxTiles), up.strided(maxTiles)
+	columns, rows := across.thinned(maxTiles), up.thinned(maxTiles)
 	crossings := cross(s.samples, columns, rows)
 	// Where one flag follows from the other, as it may in a user's own boards or over several runs, there is only a diagonal.
 	isDiagonal := len(crossings) <= max(len(columns.levels), len(rows.levels))
@@ -118,7 +118,7 @@ func (s *study) heatMap(m measure, across, up *flag) (chart, bool) {
 	z, _ := m.axisFor(crossings)
 	heat := figure.HeatMap{X: columns.categories(), Y: rows.categories(), Z: z}
 	for _, c := range crossings {
-		isBiased := m.ofSolved && c.Solved < c.Boards
+		isBiased := m.ofSubject && c.leavesOut()
 		heat.Tiles = append(heat.Tiles, figure.Tile{Column: c.column, Row: c.row, Z: z.At(m.value(c.sample)), Unsolved: isBiased})
 	}
 	caption := scaleNote(z) + s.selectionNote([]*flag{across, up}, []*flag{columns, rows})
@@ -130,7 +130,8 @@ func (s *study) heatMap(m measure, across, up *flag) (chart, bool) {
 		caption += " Grey means no data."
 	}
 	return chart{
-		name: m.name + "-by-" + across.name + "-and-" + up.name, title: capitalized(z.Label) + " by " + across.name + " and " + up.name,
-		caption: strings.TrimSpace(caption), drawing: heat.SVG(), numbers: m.numbers(crossings, rows, columns),
+		name:  m.name + "-by-" + across.name + "-and-" + up.name,
+		title: capitalized(z.Label) + " by " + across.label + " and " + up.label, caption: strings.TrimSpace(caption),
+		drawing: heat.SVG(), numbers: m.numbers(crossings, rows, columns), isIdle: m.isFlat(crossings),
 	}, true
 }

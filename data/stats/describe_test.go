@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/boardmill/boardmill/data/stats"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
+	"gonum.org/v1/gonum/stat"
 )
 
 func describe(t *testing.T, query stats.Query, runs ...*data.Run) *stats.Summary {
@@ -97,6 +99,36 @@ func TestFiguresStayExactWhereTheHistogramIsThinned(t *testing.T) {
 		if !slices.Equal(listed, want) || !near(float(group.Mean), mean) {
 			t.Errorf("group %d: the JSON's values differ, or the mean is %v and not %v", i, float(group.Mean), mean)
 		}
+	}
+}
+
+func TestDoublesAreExact(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var want []float64
+	run := fixture.Run(t, solver.CCTV, gen.Flags{}, 1000, func(row *data.Row) {
+		row.Nodes, row.ElapsedUS = random.Int64N(20), 1+random.Int64N(2<<random.IntN(50))
+		want = append(want, float64(row.Nodes-10)/float64(row.ElapsedUS))
+	})
+	slices.Sort(want)
+	summary := describe(t, stats.Query{Of: "(nodes - 10) / elapsed_us", By: []string{" id % 3 - 1", "nodes in [1, 2]"}}, run)
+	group := stats.Pool(summary.Groups...)
+	for percent := 1; percent <= 100; percent++ {
+		if got := float(group.Unscaled(new(big.Float).SetInt(group.Percentile(percent)))); got != want[10*percent-1] {
+			t.Errorf("percentile %d is %v, want %v", percent, got, want[10*percent-1])
+		}
+	}
+	if mean := float(group.Unscaled(group.Mean.Float)); !near(mean, stat.Mean(want, nil)) {
+		t.Errorf("the mean is %v, want %v", mean, stat.Mean(want, nil))
+	}
+	if text, _ := json.Marshal(summary); len(summary.Groups) != 6 || !strings.Contains(string(text), `"groups":[{"key":{"id % 3 - 1":-1,"nodes in [1, 2]":0}`) {
+		t.Errorf("got %d groups: %.300s", len(summary.Groups), text)
+	}
+}
+
+func TestARateIsCountedInMillionths(t *testing.T) {
+	group := describe(t, stats.Query{Of: "s_rate"}, fixture.Run(t, solver.Princess, gen.Flags{}, 2, func(*data.Row) {})).Groups[0]
+	if group.Percentile(50).Int64() != 500_000 || float(group.Mean) != 500_000 {
+		t.Errorf("the median is %v, and the mean %v", group.Percentile(50), float(group.Mean))
 	}
 }
 

@@ -7,13 +7,24 @@ package stats
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/internal/grouping"
 	"github.com/boardmill/boardmill/solver"
 )
 
-const maxReaders = 8 // each keeps counts of its own, and more would wait for the disk
+// readersFor limits the readers, since each keeps counts of its own for every group, and more would wait for the disk.
+func readersFor(study *data.Study, by []string) int {
+	const mostReaders, mostCounters = 8, 200_000
+	settings := 1
+	for _, run := range study.Runs {
+		if slices.Contains(by, "setting") {
+			settings = max(settings, len(run.Manifest.Settings))
+		}
+	}
+	return min(runtime.GOMAXPROCS(0), mostReaders, max(1, mostCounters/settings))
+}
 
 // Query holds the flags of the stats command. The zero value describes the answers of each setting.
 type Query struct {
@@ -58,7 +69,7 @@ func Describe(ctx context.Context, study *data.Study, query Query) (*Summary, er
 	if err != nil {
 		return nil, err
 	}
-	readers := make([]reader, min(runtime.GOMAXPROCS(0), maxReaders))
+	readers := make([]reader, readersFor(study, checked.names))
 	for i := range readers {
 		readers[i] = reader{query: checked, sorter: grouping.New(checked.by)}
 	}

@@ -34,19 +34,28 @@ type bucket struct {
 
 // Histogram draws bins, whose values must rise, in at most 20 lines that fit width columns (0 means 80).
 // Each line has a value, or a range of values where there are many, its share and a bar.
-func Histogram(w io.Writer, bins []Bin, width int) error {
+func Histogram(w io.Writer, bins []Bin, width int) error { return ScaledHistogram(w, bins, width, nil) }
+
+// ScaledHistogram is Histogram for values that stand for others, which name spells. Each line has the start of its range.
+func ScaledHistogram(w io.Writer, bins []Bin, width int, name func(*big.Int) string) error {
 	if width <= 0 {
 		width = defaultWidth
 	}
 	buckets := bucketsOf(bins)
 	var total, heaviest float64
 	for _, b := range buckets {
-		total, heaviest = total+b.weight, max(heaviest, b.weight)
+		total += b.weight
+		heaviest = max(heaviest, b.weight)
 	}
 	if total == 0 {
 		return nil
 	}
-	labels, labelWidth := labelsOf(buckets, min(longestLabel, width-margins-shortestBar))
+	labels, labelWidth := labelsOf(buckets, (*big.Int).String, (*big.Int).String)
+	if name != nil {
+		labels, labelWidth = labelsOf(buckets, name, leftOpen)
+	} else if labelWidth > min(longestLabel, width-margins-shortestBar) {
+		labels, labelWidth = labelsOf(buckets, rounded, leftOpen)
+	}
 	room := max(0, min(longestBar, width-margins-labelWidth))
 	var text strings.Builder
 	for i, b := range buckets {
@@ -77,7 +86,7 @@ func bucketsOf(bins []Bin) []bucket {
 	if len(bins) == 0 {
 		return nil
 	}
-	start, step, count := layout(bins[0].Value, bins[len(bins)-1].Value)
+	start, step, count := roundSteps(bins[0].Value, bins[len(bins)-1].Value)
 	var buckets []bucket
 	if len(bins) <= maxLines && step.BitLen() > 1 {
 		for _, bin := range bins {
@@ -96,8 +105,8 @@ func bucketsOf(bins []Bin) []bucket {
 	return buckets
 }
 
-// layout finds the smallest round step whose multiples cut least..most into at most maxLines buckets.
-func layout(least, most *big.Int) (start, step *big.Int, count int) {
+// roundSteps finds the smallest round step whose multiples cut least..most into at most maxLines buckets.
+func roundSteps(least, most *big.Int) (start, step *big.Int, count int) {
 	for power := big.NewInt(1); ; power.Mul(power, big.NewInt(10)) {
 		for _, digit := range []int64{1, 2, 3, 4, 5} {
 			step = new(big.Int).Mul(power, big.NewInt(digit))
@@ -109,34 +118,25 @@ func layout(least, most *big.Int) (start, step *big.Int, count int) {
 	}
 }
 
-// labelsOf names the buckets exactly if that fits room columns, and otherwise by their rounded starts.
-func labelsOf(buckets []bucket, room int) (labels []string, width int) {
-	label := func(name func(bucket) string) {
-		labels, width = labels[:0], 0
-		for _, b := range buckets {
-			labels = append(labels, name(b))
-			width = max(width, len(labels[len(labels)-1]))
+// labelsOf names the buckets by their first and their last values.
+func labelsOf(buckets []bucket, first, last func(*big.Int) string) (labels []string, width int) {
+	for _, b := range buckets {
+		label := first(b.first)
+		if b.first.Cmp(b.last) != 0 {
+			label += ".." + last(b.last)
 		}
-	}
-	label(func(b bucket) string {
-		if b.first.Cmp(b.last) == 0 {
-			return b.first.String()
-		}
-		return b.first.String() + ".." + b.last.String()
-	})
-	if width > room {
-		label(func(b bucket) string {
-			start := b.first.String()
-			if rounded := new(big.Float).SetInt(b.first).Text('e', 3); len(rounded) < len(start) {
-				start = rounded
-			}
-			if b.first.Cmp(b.last) == 0 {
-				return start
-			}
-			return start + ".."
-		})
+		labels, width = append(labels, label), max(width, len(label))
 	}
 	return labels, width
+}
+
+func leftOpen(*big.Int) string { return "" }
+
+func rounded(value *big.Int) string {
+	if short := new(big.Float).SetInt(value).Text('e', 3); len(short) < len(value.String()) {
+		return short
+	}
+	return value.String()
 }
 
 // bar is fraction of room columns long, in eighths of a column. Any weight at all shows.

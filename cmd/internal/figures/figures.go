@@ -24,12 +24,10 @@ const (
 )
 
 // Print writes a summary in lines that fit width columns (0 means 100). A few groups get a histogram each.
-// More get a line each, and one histogram between them.
+// More get a line each.
 func Print(w io.Writer, summary *stats.Summary, width int) error {
-	p := &page{width: cmp.Or(width, defaultWidth), subject: cmp.Or(summary.Of, summary.Puzzle.AnswerName()), ofAnswer: summary.Of == ""}
-	if summary.Type == "double" {
-		p.subject += " in millionths"
-	}
+	p := &page{width: cmp.Or(width, defaultWidth), ofAnswer: summary.Of == ""}
+	p.subject = printable(cmp.Or(summary.Of, summary.Puzzle.AnswerName()))
 	stored := summary.Boards + summary.Filtered
 	if !summary.Finished() {
 		p.sentence(fmt.Sprintf("Unfinished or still running: %s of %s boards (%s) are stored.",
@@ -40,9 +38,7 @@ func Print(w io.Writer, summary *stats.Summary, width int) error {
 			humanize.Comma(summary.Boards), humanize.Comma(stored), share(summary.Boards, stored)))
 	}
 	if len(summary.Groups) > maxBlocks && summary.Type != "string" {
-		all := stats.Pool(summary.Groups...)
-		p.table(summary, &all)
-		p.block(fmt.Sprintf("all %s together", humanize.Comma(int64(len(summary.Groups)))), &all)
+		p.table(summary)
 	} else {
 		for i := range summary.Groups {
 			p.block(titleOf(summary.By, summary.Groups[i].Key), &summary.Groups[i])
@@ -64,7 +60,7 @@ func (p *page) block(title string, g *stats.Group) {
 	p.gap()
 	p.sentence(title)
 	p.list("boards", countsOf(g))
-	decimals, values := g.Margin.Decimals(), g.Count()
+	decimals, values := decimalsOf(g), g.Count()
 	switch {
 	case values == 0 && !p.ofAnswer:
 		p.field("values", "none:", p.subject, "is null in every row")
@@ -72,21 +68,41 @@ func (p *page) block(title string, g *stats.Group) {
 		p.texts(g)
 		return
 	case values == 1 && p.ofAnswer:
-		p.field("answer", g.Percentile(0).String(), p.subject)
+		p.field("answer", valueText(g, g.Percentile(0)), p.subject)
 	case values == 1:
-		p.field("value", atLeast(g.MeanIsBound())+g.Percentile(0).String(), p.subject)
+		p.field("value", percentileText(g, 0, valueText), p.subject)
 	case values > 1:
 		p.spread(g, decimals)
 	}
-	if g.MeanIsBound() {
-		p.field("bound", strings.Fields(cutOffLegend)...)
-	} else if g.Solved < g.Boards && (p.ofAnswer || values == g.Solved) {
-		p.field("bias", strings.Fields(biasOf(g, decimals))...)
+	if label, caveat := caveatOf(g); caveat != "" {
+		if hasBounds(g) {
+			caveat += "; with them, the mean is in " + boundsOf(g, decimals)
+		}
+		p.field(label, strings.Fields(caveat)...)
 	}
 	if values > 1 {
+		var name func(*big.Int) string
+		if g.Places > 0 {
+			name = func(value *big.Int) string { return valueText(g, value) }
+		}
 		p.gap()
-		_ = chart.Histogram(p, binsOf(g), p.width) // a Builder cannot fail
+		_ = chart.ScaledHistogram(p, binsOf(g), p.width, name) // a Builder cannot fail
 	}
+}
+
+// caveatOf says what unsolved boards do to a group's figures.
+func caveatOf(g *stats.Group) (label, caveat string) {
+	switch {
+	case g.MeanIsBound():
+		return "bound", "≥ marks a figure that could rise: unsolved boards count with what they had when they were stopped"
+	case g.Solved == g.Boards:
+		return "", ""
+	case g.Count() == g.Solved:
+		return "bias", "unsolved boards are left out, and they are the hard ones"
+	case g.Count() == g.Boards:
+		return "unsolved", "unsolved boards count as they were stopped; a comparison with their null answer is false"
+	}
+	return "", ""
 }
 
 // texts lists the commonest values of a field that is text.
@@ -131,44 +147,17 @@ func countsOf(g *stats.Group) []string {
 
 func (p *page) spread(g *stats.Group, decimals int) {
 	if g.MeanIsBound() {
-		p.field("mean", atLeast(true)+g.Mean.Text(decimals), p.subject)
+		p.field("mean", meanText(g, decimals), p.subject)
 	} else {
-		p.field("mean", g.Mean.Text(decimals), "± "+g.Margin.Text(decimals), p.subject+",", "95% interval")
+		p.field("mean", meanText(g, decimals), "± "+marginText(g, decimals), p.subject+",", "95% interval")
 	}
-	p.field("spread", "sd "+g.StdDev.Text(max(g.StdDev.Decimals(), min(decimals, 2))))
+	sd := g.Unscaled(g.StdDev.Float)
+	p.field("spread", "sd "+sd.Text(max(sd.Decimals(), min(decimals, 2))))
 	var quantiles []string
 	for _, q := range percentiles {
-		quantiles = append(quantiles, q.name+" "+atLeast(g.PercentileIsBound(q.percent))+g.Percentile(q.percent).String())
+		quantiles = append(quantiles, q.name+" "+percentileText(g, q.percent, valueText))
 	}
 	p.list("quantiles", quantiles)
-}
-
-const cutOffLegend = "≥ marks a figure that could rise: unsolved boards count with what they had when they were stopped"
-
-func atLeast(isBound bool) string {
-	if isBound {
-		return "≥"
-	}
-	return ""
-}
-
-var percentiles = []struct {
-	name    string
-	percent int
-}{{"min", 0}, {"p5", 5}, {"p25", 25}, {"median", 50}, {"p75", 75}, {"p95", 95}, {"max", 100}}
-
-func biasOf(g *stats.Group, decimals int) string {
-	text := "unsolved boards are left out, and they are the hard ones"
-	if hasBounds(g) {
-		text += "; with them, the mean is in " + boundsOf(g, decimals)
-	}
-	return text
-}
-
-func boundsOf(g *stats.Group, decimals int) string {
-	width := stats.Real{Float: new(big.Float).Sub(g.MeanUpperBound.Float, g.MeanLowerBound.Float)}
-	decimals = max(1, decimals, width.Decimals()-1) // or a narrow range would look like a point
-	return g.MeanLowerBound.Text(decimals) + ".." + g.MeanUpperBound.Text(decimals)
 }
 
 func binsOf(g *stats.Group) []chart.Bin {
@@ -214,43 +203,46 @@ func titleOf(by []string, key []any) string {
 		return "boards read by --from"
 	}
 	var words []string
-	for _, part := range partsOf(by, key) {
-		words = append(words, part.name+"="+part.value)
+	for _, named := range valuesOf(by, key) {
+		words = append(words, named.name+"="+named.value)
 	}
 	return strings.Join(words, " ")
 }
 
-type keyPart struct{ name, value string }
+type keyValue struct{ name, value string }
 
-// partsOf spells out a key. A setting gives a part for each of its flags.
-func partsOf(by []string, key []any) (parts []keyPart) {
+// valuesOf spells out a key. A setting gives a value for each of its flags.
+func valuesOf(by []string, key []any) (values []keyValue) {
 	for i, name := range by {
+		name = printable(name)
 		switch value := key[i].(type) {
 		case nil:
-			parts = append(parts, keyPart{name, "null"})
+			values = append(values, keyValue{name, "null"})
 		case string:
 			if name == "setting" {
-				parts = append(parts, flagsOf(value)...)
+				values = append(values, flagsOf(value)...)
 			} else {
-				parts = append(parts, keyPart{name, printable(value)})
+				values = append(values, keyValue{name, printable(value)})
 			}
+		case float64:
+			values = append(values, keyValue{name, fmt.Sprintf("%.10g", value)})
 		default:
-			parts = append(parts, keyPart{name, fmt.Sprint(value)})
+			values = append(values, keyValue{name, fmt.Sprint(value)})
 		}
 	}
-	return parts
+	return values
 }
 
 // flagsOf splits a setting at each name=, since the name of a layout may hold spaces.
-func flagsOf(setting string) (parts []keyPart) {
+func flagsOf(setting string) (values []keyValue) {
 	for word := range strings.SplitSeq(setting, " ") {
-		if name, value, isFlag := strings.Cut(word, "="); isFlag || parts == nil {
-			parts = append(parts, keyPart{name, printable(value)})
+		if name, value, isFlag := strings.Cut(word, "="); isFlag || values == nil {
+			values = append(values, keyValue{name, printable(value)})
 		} else {
-			parts[len(parts)-1].value += " " + printable(word)
+			values[len(values)-1].value += " " + printable(word)
 		}
 	}
-	return parts
+	return values
 }
 
 // printable quotes text that could drive the terminal, such as a file name with an escape in it.

@@ -3,7 +3,6 @@ package figures
 import (
 	"cmp"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -19,7 +18,6 @@ const (
 	headingEvery  = 40 // lines, so that a heading is always on the screen
 	narrowSpark   = 12
 	wideSpark     = 32
-	longestExact  = 12 // digits
 )
 
 // column is a heading and a cell for each group.
@@ -63,10 +61,11 @@ func below(table []column, rank int) []column {
 }
 
 // table prints a line for each group, with as many figures as fit.
-func (p *page) table(summary *stats.Summary, all *stats.Group) {
+func (p *page) table(summary *stats.Summary) {
+	all := new(stats.Pool(summary.Groups...))
 	keys, shared := keyColumns(summary)
 	table := slices.Concat(keys, figureColumns(summary.Groups, all))
-	caption := fmt.Sprintf("%s by %s", p.subject, strings.Join(summary.By, ", "))
+	caption := fmt.Sprintf("%s by %s", p.subject, printable(strings.Join(summary.By, ", ")))
 	if len(shared) > 0 {
 		caption += ", at " + strings.Join(shared, " ")
 	}
@@ -76,10 +75,11 @@ func (p *page) table(summary *stats.Summary, all *stats.Group) {
 		table = fitted(table, besideSparks)
 		least, most := all.Percentile(0), all.Percentile(100)
 		width := min(wideSpark, p.width-widthOf(table)-len(columnGap))
-		sparks := newColumn("histogram", 0, summary.Groups, func(g *stats.Group) string { return chart.Spark(binsOf(g), least, most, width) })
+		spark := func(g *stats.Group) string { return chart.Spark(binsOf(g), least, most, width) }
+		sparks := newColumn("histogram", 0, summary.Groups, spark)
 		sparks.left = true
 		table = append(table, sparks)
-		caption += fmt.Sprintf("; histograms span %s..%s", short(least), short(most))
+		caption += fmt.Sprintf("; histograms span %s..%s", short(all, least), short(all, most))
 	} else {
 		table = fitted(table, p.width)
 	}
@@ -88,8 +88,8 @@ func (p *page) table(summary *stats.Summary, all *stats.Group) {
 	if hasBounds(all) {
 		p.sentence(fmt.Sprintf("%q is the range that the bounds allow with unsolved boards counted", boundsHeading))
 	}
-	if all.MeanIsBound() {
-		p.sentence(cutOffLegend)
+	if _, caveat := caveatOf(all); caveat != "" {
+		p.sentence(caveat)
 	}
 	if widthOf(table) > p.width {
 		p.stack(keys, table[len(keys):])
@@ -134,17 +134,17 @@ func (p *page) line(table []column, cell func(column) string) {
 	p.WriteString(strings.TrimRight(strings.Join(cells, columnGap), " ") + "\n")
 }
 
-// keyColumns returns a column for each part of the key that varies, and the other parts as text.
+// keyColumns returns a column for each value of the key that varies, and the others as text.
 func keyColumns(summary *stats.Summary) (table []column, shared []string) {
 	var names []string // not all groups have all: only some settings name a layout
 	values := map[*stats.Group]map[string]string{}
 	for i := range summary.Groups {
 		g := &summary.Groups[i]
 		values[g] = map[string]string{}
-		for _, part := range partsOf(summary.By, g.Key) {
-			values[g][part.name] = part.value
-			if !slices.Contains(names, part.name) {
-				names = append(names, part.name)
+		for _, named := range valuesOf(summary.By, g.Key) {
+			values[g][named.name] = named.value
+			if !slices.Contains(names, named.name) {
+				names = append(names, named.name)
 			}
 		}
 	}
@@ -181,13 +181,8 @@ func figureColumns(groups []stats.Group, all *stats.Group) (table []column) {
 	}
 	decimals := usualDecimals(groups)
 	add("boards", countRank, func(g *stats.Group) string { return humanize.Comma(g.Boards) })
-	add("mean", 0, func(g *stats.Group) string { return atLeast(g.MeanIsBound()) + g.Mean.Text(decimals) })
-	add("±95%", 0, func(g *stats.Group) string {
-		if g.MeanIsBound() {
-			return "-"
-		}
-		return g.Margin.Text(decimals)
-	})
+	add("mean", 0, func(g *stats.Group) string { return meanText(g, decimals) })
+	add("±95%", 0, func(g *stats.Group) string { return marginText(g, decimals) })
 	if all.Timeout > 0 {
 		add("timeout", 0, func(g *stats.Group) string { return share(g.Timeout, g.Boards) })
 	}
@@ -202,40 +197,14 @@ func figureColumns(groups []stats.Group, all *stats.Group) (table []column) {
 			return boundsOf(g, decimals)
 		})
 	}
-	add("sd", spreadRank, func(g *stats.Group) string { return g.StdDev.Text(min(decimals, 2)) })
+	sdDecimals := min(decimals, 2)
+	if all.Places > 0 {
+		sdDecimals = decimals
+	}
+	add("sd", spreadRank, func(g *stats.Group) string { return g.Unscaled(g.StdDev.Float).Text(sdDecimals) })
 	ranks := []int{rangeRank, tailRank, quartileRank, medianRank, quartileRank, tailRank, rangeRank}
 	for i, q := range percentiles {
-		add(q.name, ranks[i], func(g *stats.Group) string {
-			return atLeast(g.PercentileIsBound(q.percent)) + short(g.Percentile(q.percent))
-		})
+		add(q.name, ranks[i], func(g *stats.Group) string { return percentileText(g, q.percent, short) })
 	}
 	return table
-}
-
-func hasBounds(g *stats.Group) bool { return g.Solved < g.Boards && g.MeanLowerBound.Float != nil }
-
-// usualDecimals is the decimal places that the middle group's interval calls for, and one if any group's calls for some.
-func usualDecimals(groups []stats.Group) int {
-	var places []int
-	for i := range groups {
-		if margin := groups[i].Margin; margin.Float != nil && margin.Float.Sign() > 0 {
-			places = append(places, margin.Decimals())
-		}
-	}
-	if len(places) == 0 {
-		return 1
-	}
-	slices.Sort(places)
-	return max(places[len(places)/2], min(1, places[len(places)-1]))
-}
-
-// short rounds an answer that would make a table too wide.
-func short(value *big.Int) string {
-	if value == nil {
-		return "-"
-	}
-	if text := value.String(); len(text) <= longestExact {
-		return text
-	}
-	return new(big.Float).SetInt(value).Text('e', 4)
 }

@@ -27,22 +27,23 @@ const LinearLimit = 1e300
 
 // Axis turns values into coordinates. Charts take coordinates, so they can show values past float64.
 type Axis struct {
-	Label string
-	Unit  Unit
-	Log   bool      // the coordinate is log10(1 + value), which has a place for 0
-	Whole bool      // no tick falls between whole numbers
-	Marks []float64 // rising values that get the ticks, if there is room
-	Names []string  // of categories, at the coordinates 0, 1, 2 and so on
+	Label  string
+	Unit   Unit
+	Log    bool      // the coordinate is log10(1 + value), which has a place for 0
+	Whole  bool      // no tick falls between whole numbers
+	Signed bool      // values may be below 0, and so it is not Log
+	Marks  []float64 // rising values that get the ticks, if there is room
+	Names  []string  // of categories, at the coordinates 0, 1, 2 and so on
 	// Unordered says that a reader could not guess a name from those beside it, so none should be left out.
 	Unordered bool
 }
 
-// At returns the coordinate of a value, or NaN for nil. Values below 0 count as 0.
+// At returns the coordinate of a value, or NaN for nil. Unless the axis is Signed, values below 0 count as 0.
 func (a Axis) At(value *big.Float) float64 {
 	switch {
 	case value == nil:
 		return math.NaN()
-	case value.Sign() <= 0:
+	case value.Sign() <= 0 && !a.Signed:
 		return 0
 	case !a.Log:
 		coordinate, _ := value.Float64()
@@ -54,7 +55,7 @@ func (a Axis) At(value *big.Float) float64 {
 	return math.Log10(fraction) + float64(exponent)*math.Log10(2)
 }
 
-// format writes the value at a coordinate in about three digits, and two decimals at most.
+// format writes the value at a coordinate in about three digits.
 func (a Axis) format(coordinate float64) string {
 	const hugeExponent = 15
 	switch {
@@ -62,10 +63,7 @@ func (a Axis) format(coordinate float64) string {
 		exponent := math.Floor(coordinate + 1e-9)
 		return scientific(math.Pow(10, coordinate-exponent), int(exponent), 3)
 	case a.Log:
-		coordinate = math.Pow(10, coordinate) - 1
-	}
-	if coordinate < 1 {
-		coordinate = math.Round(coordinate*100) / 100
+		coordinate = math.Round((math.Pow(10, coordinate)-1)*100) / 100
 	}
 	return a.Unit.Format(coordinate, 3)
 }
@@ -73,6 +71,8 @@ func (a Axis) format(coordinate float64) string {
 // Format writes a value with at most that many significant digits, or as a whole number.
 func (u Unit) Format(value float64, digits int) string {
 	switch {
+	case value < 0:
+		return "−" + u.Format(-value, digits)
 	case u == Percent:
 		return Plain.Format(value, digits) + "%"
 	case u == Microseconds && value >= 1e6:
@@ -83,7 +83,7 @@ func (u Unit) Format(value float64, digits int) string {
 		return "<1\u00a0µs"
 	case u == Microseconds:
 		return Plain.Format(value, digits) + "\u00a0µs"
-	case value >= 1e6:
+	case value >= 1e6 || 0 < value && value < 1e-4:
 		exponent := math.Floor(math.Log10(value) + 1e-9)
 		return scientific(value/math.Pow(10, exponent), int(exponent), digits)
 	case value >= 1e4 && (value >= math.Pow10(digits) || value == math.Trunc(value)):
@@ -92,11 +92,14 @@ func (u Unit) Format(value float64, digits int) string {
 		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
+	return strconv.FormatFloat(math.Abs(rounded), 'f', -1, 64) // with no sign on a 0
 }
 
 func scientific(mantissa float64, exponent, digits int) string {
-	power := "10" + strings.Map(func(digit rune) rune { return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[digit-'0'] }, strconv.Itoa(exponent))
+	raise := func(sign rune) rune {
+		return []rune("⁻⁰¹²³⁴⁵⁶⁷⁸⁹")[strings.IndexRune("-0123456789", sign)]
+	}
+	power := "10" + strings.Map(raise, strconv.Itoa(exponent))
 	if factor := Plain.Format(mantissa, digits); factor != "1" {
 		return factor + "×" + power
 	}
@@ -181,25 +184,36 @@ func (a Axis) nameTicks() (ticks []plot.Tick) {
 	return ticks
 }
 
-// shorten cuts the middle, as the names of files often differ only at their ends.
+// Visible spells out, as in \x1b, broken UTF-8 and the characters that do not show or that turn the text after them around.
+func Visible(text string) string {
+	quoted := strconv.QuoteToGraphic(text)
+	return unquoter.Replace(quoted[1 : len(quoted)-1])
+}
+
+var unquoter = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
+
+// shorten makes a label of users' text. It cuts the middle, as the names of files often differ only at their ends.
 func shorten(name string, longest int) string {
-	letters := []rune(name)
+	letters := []rune(Visible(name))
 	if len(letters) <= longest {
-		return name
+		return string(letters)
 	}
 	tail := longest / 2
 	return string(letters[:longest-tail-1]) + "…" + string(letters[len(letters)-tail:])
 }
 
 func (a Axis) linearTicks(low, high float64, count int) (ticks []plot.Tick) {
-	step := roundStep(max((high-low)/float64(count), high*1e-9))
+	step := roundStep(max((high-low)/float64(count), max(high, -low)*1e-9))
 	if math.Floor(high/step) <= math.Ceil(low/step) { // one tick gives no scale
 		step = roundStep(step / 2.6)
 	}
 	if a.Whole {
 		step = max(1, step)
 	}
-	for i := max(0, math.Ceil(low/step)); i*step <= high; i++ {
+	if !a.Signed {
+		low = max(low, 0)
+	}
+	for i := math.Ceil(low / step); i*step <= high; i++ {
 		label := a.Unit.Format(i*step, 10)
 		if a.Unit == Microseconds && i*step < 1 {
 			label = Plain.Format(i*step, 10)

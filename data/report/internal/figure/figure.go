@@ -22,6 +22,8 @@ const (
 	fullWidth, fullHeight   = 400, 270
 	panelWidth, panelHeight = 200, 140
 	typeSize                = 12
+	letterWidth             = 5  // about, with the margins that a label may reach into
+	longestKey              = 60 // letters
 )
 
 // What the axes have left beside labels and legends.
@@ -74,10 +76,12 @@ func newPlot(x, y Axis, across, up room) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	setUp := func(axis *plot.Axis, from Axis, r room) {
-		axis.Label.Text, axis.Label.Padding, axis.Padding = from.Label, 6, 0
+		axis.Label.Text = shorten(from.Label, int(r.length/letterWidth))
+		axis.Label.Padding, axis.Padding = 6, 0
 		axis.Label.TextStyle = typeStyle(text.XCenter, text.YBottom)
 		axis.Tick.Label = typeStyle(axis.Tick.Label.XAlign, axis.Tick.Label.YAlign)
-		axis.Tick.Length, axis.Color, axis.Tick.Color = 4, ink, ink
+		axis.Tick.Length = 4
+		axis.Color, axis.Tick.Color = ink, ink
 		axis.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return from.ticks(low, high, r) })
 	}
 	// Names that do not fit side by side stand upright, and then take as little room as on the other axis.
@@ -87,7 +91,8 @@ func newPlot(x, y Axis, across, up room) *plot.Plot {
 	setUp(&p.Y, y, up)
 	p.X.Tick.Label.YAlign -= 0.2 // clear of the ticks, and of the other axis's lowest label
 	if upright {
-		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, text.XRight-0.08, text.YCenter
+		p.X.Tick.Label = typeStyle(text.XRight-0.08, text.YCenter)
+		p.X.Tick.Label.Rotation = math.Pi / 2
 	}
 	return p
 }
@@ -124,6 +129,7 @@ func legend(c draw.Canvas, keys []key) draw.Canvas {
 	style := typeStyle(text.XLeft, text.YCenter)
 	at := vg.Point{X: c.Min.X, Y: c.Max.Y - typeSize/2}
 	for _, k := range keys {
+		k.label = shorten(k.label, longestKey)
 		if at.X > c.Min.X && at.X+markWidth+style.Width(k.label) > c.Max.X {
 			at = vg.Point{X: c.Min.X, Y: at.Y - lineHeight}
 		}
@@ -152,5 +158,5 @@ func render(description string, width, height vg.Length, paint func(draw.Canvas)
 	).Replace(drawing)
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]vpt" height="%[2]vpt" viewBox="0 0 %[1]v %[2]v" `+
 		`role="img" aria-label="%s" font-family="Helvetica,Arial,Liberation Sans,sans-serif">%s`,
-		width, height, html.EscapeString(description), drawing)
+		width, height, html.EscapeString(Visible(description)), drawing)
 }

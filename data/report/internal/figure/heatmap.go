@@ -3,7 +3,6 @@ package figure
 import (
 	"image/color"
 	"math"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -26,21 +25,21 @@ type HeatMap struct {
 	Tiles   []Tile
 }
 
-// SVG draws the map, with a colour bar, and with the values in it where they fit.
+// SVG draws the map, of which a tile must have a value, with a colour bar, and with the values in it where they fit.
 func (h HeatMap) SVG() string {
-	low, high := math.Inf(1), 0.0
+	low, high := math.Inf(1), math.Inf(-1)
 	for _, tile := range h.Tiles {
 		if !math.IsNaN(tile.Z) {
 			low, high = min(low, tile.Z), max(high, tile.Z)
 		}
 	}
-	low = min(low, high)
-	if high-low <= 1e-5*high {
-		high += max(1, 0.1*high)
+	if size := math.Abs(high); high-low <= 1e-5*size {
+		high += max(1, 0.1*size)
 	}
 	p := newPlot(h.X, h.Y, mapAcross, mapUp)
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(h.X.Names))-0.5, -0.5, float64(len(h.Y.Names))-0.5
-	p.Add(h.tiles(func(z float64) int { return min(shades-1, int(shades*(z-low)/(high-low))) }))
+	p.X.Min, p.X.Max = -0.5, float64(len(h.X.Names))-0.5
+	p.Y.Min, p.Y.Max = -0.5, float64(len(h.Y.Names))-0.5
+	p.Add(h.tiles(low, high))
 	ticks := h.Z.ticks(low, high, fullUp)
 	height := fullHeight + h.X.uprightHeight(mapAcross)
 	return render("Heat map of "+h.Z.Label+" against "+h.X.Label+" and "+h.Y.Label, fullWidth, height, func(c draw.Canvas) {
@@ -57,25 +56,13 @@ func (h HeatMap) SVG() string {
 
 func shade(i int) color.Color { return ramp(float64(i) / (shades - 1)) }
 
-// labeller gives plain values on a linear scale equally many decimals, so that they read as a table.
-func (h HeatMap) labeller() func(z float64) string {
-	var high float64
-	for _, tile := range h.Tiles {
-		if tile.Z > high {
-			high = tile.Z
-		}
+func (h HeatMap) tiles(low, high float64) painter {
+	shadeOf := func(z float64) int { return min(shades-1, int(shades*(z-low)/(high-low))) }
+	label := h.Z.format
+	if !h.Z.Log { // a small value gets no more decimals than the greatest
+		lastDigit := math.Pow(10, math.Floor(math.Log10(max(high, -low)))-2)
+		label = func(z float64) string { return h.Z.format(math.Round(z/lastDigit) * lastDigit) }
 	}
-	if h.Z.Log || h.Z.Unit != Plain || high >= 100 {
-		return h.Z.format
-	}
-	decimals := 1
-	if high < 10 {
-		decimals = 2
-	}
-	return func(z float64) string { return strconv.FormatFloat(z, 'f', decimals, 64) }
-}
-
-func (h HeatMap) tiles(shadeOf func(float64) int) painter {
 	return func(c draw.Canvas, x, y func(float64) vg.Length) {
 		const overlap = 0.9 // hides the seams that smoothing leaves
 		width, height := x(1)-x(0), y(1)-y(0)
@@ -83,13 +70,13 @@ func (h HeatMap) tiles(shadeOf func(float64) int) painter {
 		style := typeStyle(text.XCenter, text.YCenter)
 		style.Font.Size--
 		labelled := height > typeSize+2
-		label := h.labeller()
 		var paths [shades]vg.Path
 		var flags vg.Path
 		for _, t := range h.Tiles {
 			at := centre(t)
 			if !math.IsNaN(t.Z) {
-				box(&paths[shadeOf(t.Z)], at.X-width/2-overlap/2, at.Y-height/2-overlap/2, at.X+width/2+overlap/2, at.Y+height/2+overlap/2)
+				across, up := (width+overlap)/2, (height+overlap)/2
+				box(&paths[shadeOf(t.Z)], at.X-across, at.Y-up, at.X+across, at.Y+up)
 				labelled = labelled && style.Width(label(t.Z))+3 < width
 			}
 			if t.Unsolved {

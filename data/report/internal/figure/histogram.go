@@ -14,7 +14,7 @@ import (
 // Mass is a weight at a coordinate.
 type Mass struct{ At, Weight float64 }
 
-// Histogram shows how boards are spread over whole numbers.
+// Histogram shows how boards are spread over numbers.
 type Histogram struct {
 	X         Axis
 	Low, High float64 // the coordinates to cover
@@ -22,16 +22,19 @@ type Histogram struct {
 	Unsolved  []Mass // stacked on Solved
 	Census    []Mass // the exact distribution, whose weights add up to 1
 	Of        string // what is counted; "boards" if empty
-	Panel     bool   // one of many small charts, with no legend
+	Panel     bool   // one of many small charts, with fewer bars, and with no labels unless it has a title
 }
 
-// SVG draws the histogram.
-func (h Histogram) SVG() string {
-	h.X.Whole = true
-	y, width, height := Axis{Label: "share of " + cmp.Or(h.Of, "boards"), Unit: Percent}, vg.Length(fullWidth), vg.Length(fullHeight)
-	description, across, up := "Histogram of "+h.X.Label, fullAcross, fullUp
-	if h.Panel {
-		h.X.Label, y.Label, width, height, across, up = "", "", panelWidth, panelHeight, panelAcross, panelUp
+// SVG draws the histogram. A title, in phrases, is for one that stands outside the page.
+func (h Histogram) SVG(title ...string) string {
+	description, y := "Histogram of "+h.X.Label, Axis{Label: "share of " + cmp.Or(h.Of, "boards"), Unit: Percent}
+	width, height := vg.Length(fullWidth), vg.Length(fullHeight)
+	across, up := fullAcross, fullUp
+	isSmall := h.Panel && title == nil
+	if isSmall {
+		h.X.Label, y.Label = "", ""
+		width, height = panelWidth, panelHeight
+		across, up = panelAcross, panelUp
 	}
 	total := weightOf(h.Solved) + weightOf(h.Unsolved)
 	bins := h.Binning()
@@ -55,13 +58,19 @@ func (h Histogram) SVG() string {
 		keys = []key{{"these boards", swatch(blue)}, {"census of all boards", lineMark(outline.LineStyle)}}
 	}
 	margin := max(0.02*float64(bins.Count), float64(8-bins.Count)/2) * bins.step
-	p.X.Min = max(bins.start-margin, min(bins.start, -0.02*float64(bins.Count)*bins.step)) // nothing lies below 0
-	p.X.Max = bins.edge(bins.Count) + margin
+	p.X.Min, p.X.Max = bins.start-margin, bins.edge(bins.Count)+margin
+	if !h.X.Signed { // nothing lies below 0
+		p.X.Min = max(p.X.Min, min(bins.start, -0.02*float64(bins.Count)*bins.step))
+	}
 	p.Y.Min, p.Y.Max = 0, 1.06*max(slices.Max(all), slices.Max(census))
-	if h.Panel || len(h.Solved) == 0 {
+	if isSmall || len(h.Solved) == 0 {
 		keys = nil
 	}
-	return render(description, width, height, func(c draw.Canvas) { p.Draw(legend(c, keys)) })
+	var heading []key
+	for _, phrase := range title {
+		heading = append(heading, key{label: phrase})
+	}
+	return render(description, width, height, func(c draw.Canvas) { p.Draw(legend(legend(c, heading), keys)) })
 }
 
 func weightOf(masses []Mass) (total float64) {
@@ -77,7 +86,7 @@ type Binning struct {
 	Count       int
 }
 
-// Binning gives each bar of a linear axis equally many whole numbers, or the bars would look like a comb.
+// Binning gives each bar of an axis of whole numbers equally many, or the bars would look like a comb.
 func (h Histogram) Binning() Binning {
 	most := 64.0
 	if h.Panel {
@@ -85,12 +94,16 @@ func (h Histogram) Binning() Binning {
 	}
 	most = min(most, 12+2*math.Sqrt(weightOf(h.Solved)+weightOf(h.Unsolved))) // few boards in many bars are noise
 	var b Binning
-	if h.X.Log {
+	switch finest := max(h.High, -h.Low) * 1e-5; {
+	case h.X.Log:
 		b.step = max((h.High-h.Low)/most*1.5, 0.01)
 		b.start = h.Low - b.step/2
-	} else {
-		b.step = max(1, roundStep(max((h.High-h.Low+1)/most, h.High*1e-5)))
+	case h.X.Whole:
+		b.step = max(1, roundStep(max((h.High-h.Low+1)/most, finest)))
 		b.start = math.Floor(h.Low/b.step)*b.step - 0.5
+	default:
+		b.step = roundStep(cmp.Or(max((h.High-h.Low)/most, finest), 1))
+		b.start = (math.Floor(h.Low/b.step) - 1e-6) * b.step // a round value must not fall short of its bar
 	}
 	b.Count = int((h.High-b.start)/b.step) + 1
 	return b

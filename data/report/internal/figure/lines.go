@@ -153,8 +153,8 @@ func (l Lines) addLine(p *plot.Plot, series int) func(draw.Canvas, vg.Point) {
 	if l.Steps || len(points) > maxMarked {
 		return lineMark(draw.LineStyle{Color: line.Color, Width: 2})
 	}
-	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, polygon{4, 45}, polygon{3, 90}, polygon{4, 0}, polygon{3, 270}}
-	glyph := draw.GlyphStyle{Color: line.Color, Radius: 2.6, Shape: shapes[series%len(shapes)]}
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}}
+	glyph := draw.GlyphStyle{Color: line.Color, Radius: 2.8, Shape: shapes[series%len(shapes)]}
 	p.Add(&plotter.Scatter{XYs: points, GlyphStyle: glyph})
 	return glyphMark(glyph)
 }
@@ -189,15 +189,16 @@ func (s Series) addCensus(p *plot.Plot) func(draw.Canvas, vg.Point) {
 		p.Add(&plotter.Line{XYs: exact, LineStyle: style})
 		return lineMark(style)
 	}
-	glyph := draw.GlyphStyle{Color: orange, Radius: 5, Shape: ring{}}
+	glyph := draw.GlyphStyle{Color: orange, Radius: 5, Shape: draw.RingGlyph{}}
 	p.Add(&plotter.Scatter{XYs: exact, GlyphStyle: glyph})
 	return glyphMark(glyph)
 }
 
 func pad(axis *plot.Axis, share float64) {
-	margin := max(share*(axis.Max-axis.Min), 1e-5*axis.Max)
+	size := max(axis.Max, -axis.Min)
+	margin := max(share*(axis.Max-axis.Min), 1e-5*size)
 	if axis.Max == axis.Min {
-		margin = max(1, share*axis.Max)
+		margin = max(1, share*size)
 	}
 	axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
 }

@@ -2,37 +2,10 @@ package figure
 
 import (
 	"image/color"
-	"math"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
-
-// polygon is a filled, regular glyph. The library's hollow ones are too faint to tell lines apart.
-type polygon struct {
-	corners int
-	turn    float64 // degrees from the right to its first corner
-}
-
-func (p polygon) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	radius := style.Radius * (1 + 1.2/vg.Length(p.corners)) // about a circle's area
-	corners := make([]vg.Point, p.corners)
-	for i := range corners {
-		sin, cos := math.Sincos(2 * math.Pi * (p.turn/360 + float64(i)/float64(p.corners)))
-		corners[i] = at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(radius))
-	}
-	c.FillPolygon(style.Color, corners)
-}
-
-type ring struct{}
-
-func (ring) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	var path vg.Path
-	path.Move(at.Add(vg.Point{X: style.Radius}))
-	path.Arc(at, style.Radius, 0, 2*math.Pi)
-	c.SetLineStyle(draw.LineStyle{Color: style.Color, Width: 1.2})
-	c.Stroke(path)
-}
 
 // arrow points up from a figure that is only a lower bound.
 type arrow struct{}

@@ -1,4 +1,4 @@
-// Package picture draws boards for a web page: small ones as SVG with their letters, and large ones as PNG.
+// Package picture draws boards as SVG: small ones with their letters, and large ones as a PNG inside it.
 package picture
 
 import (
@@ -14,9 +14,6 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// MaxSide is the most rows and columns that are drawn. Past it, a cell would be smaller than a pixel.
-const MaxSide = 256
-
 const (
 	maxLetteredSide = 20
 	cell            = 10 // units a side
@@ -28,37 +25,39 @@ const (
 	blue
 	orange
 	dark
+	grey
 	rust // only in bitmaps
 )
 
 var palette = [...]color.RGBA{
-	pale: {0xdc, 0xeb, 0xf7, 0xff}, blue: {0x2b, 0x5c, 0x94, 0xff}, orange: {0xf0, 0xa0, 0x5a, 0xff}, dark: {0x3a, 0x41, 0x4b, 0xff},
-	rust: {0xb8, 0x4e, 0x00, 0xff},
+	pale: {0xdc, 0xeb, 0xf7, 0xff}, blue: {0x2b, 0x5c, 0x94, 0xff}, orange: {0xf0, 0xa0, 0x5a, 0xff},
+	dark: {0x3a, 0x41, 0x4b, 0xff}, grey: {0xe4, 0xe7, 0xeb, 0xff}, rust: {0xb8, 0x4e, 0x00, 0xff},
 }
 
 // Key says what a colour means.
 type Key struct{ Colour, Meaning string }
 
-// CCTVLegend explains the pictures of CCTV.
-func CCTVLegend() []Key {
-	return []Key{{hex(blue), "camera"}, {hex(pale), "seen"}, {hex(orange), "blind spot"}, {hex(dark), "wall"}}
-}
-
-// PrincessLegend explains the pictures of Princess.
-func PrincessLegend() []Key {
-	return []Key{{hex(blue), "S"}, {hex(pale), "Y"}, {hex(orange), "one group, where it is quick to find"}}
-}
+// The legends of the pictures.
+var (
+	CCTVLegend     = []Key{{hex(blue), "camera"}, {hex(pale), "seen"}, {hex(orange), "blind spot"}, {hex(dark), "wall"}}
+	PrincessLegend = []Key{{hex(blue), "S"}, {hex(pale), "Y"}, {hex(orange), "one group, where it is quick to find"}}
+)
 
 // steps are the ways U, R, D and L.
 var steps = [4]image.Point{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}
 
 func isLarge(board solver.Grid) bool { return max(board.Height, board.Width) > maxLetteredSide }
 
-// CCTV draws a valid board with the rays of its cameras, which have a facing each.
-func CCTV(board solver.Grid, facings []byte) string {
+// CCTV draws a valid board with the rays of its cameras, which have a facing each or none at all.
+// Like Princess, it draws at most side rows and columns.
+func CCTV(board solver.Grid, facings []byte, side int) string {
+	empty := uint8(orange)
+	if len(facings) == 0 && bytes.ContainsAny(board.Cells, "12345") {
+		empty = grey
+	}
 	colours := make([]uint8, len(board.Cells))
 	for i, c := range board.Cells {
-		colours[i] = [...]uint8{orange, blue, blue, blue, blue, blue, dark}[c-'0']
+		colours[i] = [...]uint8{empty, blue, blue, blue, blue, blue, dark}[c-'0']
 	}
 	var rays, letters strings.Builder
 	bounds := image.Rect(0, 0, board.Width, board.Height)
@@ -82,7 +81,7 @@ func CCTV(board solver.Grid, facings []byte) string {
 		}
 	}
 	if isLarge(board) {
-		return bitmap(board, colours)
+		return bitmap(board, colours, side)
 	}
 	for i, c := range board.Cells {
 		if colours[i] == blue {
@@ -95,7 +94,7 @@ func CCTV(board solver.Grid, facings []byte) string {
 }
 
 // Princess draws a valid board, with an outline around the cells of a group.
-func Princess(board solver.Grid, group []int) string {
+func Princess(board solver.Grid, group []int, side int) string {
 	colours := make([]uint8, len(board.Cells))
 	for i, c := range board.Cells {
 		if c == 'S' {
@@ -106,7 +105,7 @@ func Princess(board solver.Grid, group []int) string {
 		for _, i := range group {
 			colours[i] = [...]uint8{pale: orange, blue: rust}[colours[i]] // S stays the darker
 		}
-		return bitmap(board, colours)
+		return bitmap(board, colours, side)
 	}
 	var letters, outline strings.Builder
 	for i, c := range board.Cells {
@@ -137,27 +136,34 @@ func letter(board solver.Grid, i int, c byte, fill string) string {
 }
 
 func vector(board solver.Grid, colours []uint8, overlay string) string {
-	var squares [dark + 1]strings.Builder
+	var squares [grey + 1]strings.Builder
 	for i, colour := range colours {
 		fmt.Fprintf(&squares[colour], "M%d %dh%[3]dv%[3]dh-%[3]dz", i%board.Width*cell, i/board.Width*cell, cell)
 	}
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg viewBox="-1 -1 %d %d" role="img" aria-label="A board" font-size="5.5" text-anchor="middle">`,
-		board.Width*cell+2, board.Height*cell+2)
 	for colour := range squares {
 		fmt.Fprintf(&svg, `<path d="%s" fill="%s" stroke="#fff" stroke-width=".4"/>`, &squares[colour], hex(uint8(colour)))
 	}
-	return svg.String() + overlay + "</svg>"
+	return frame(board.Width*cell, board.Height*cell, 4, svg.String()+overlay)
+}
+
+// frame returns an svg element that stands alone, with that many pixels to a unit, and that a page may scale.
+func frame(width, height, pixels int, content string) string {
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" `+
+		`width="%d" height="%d" viewBox="-1 -1 %d %d" role="img" aria-label="A board" `+
+		`font-family="Helvetica,Arial,sans-serif" font-size="5.5" text-anchor="middle">%s</svg>`,
+		(width+2)*pixels, (height+2)*pixels, width+2, height+2, content)
 }
 
 // zoomOf is the pixels along a cell of a bitmap. With only one, viewers of PDF would blur the cells together.
-func zoomOf(board solver.Grid) int { return max(1, 2*MaxSide/max(board.Height, board.Width)) }
+func zoomOf(board solver.Grid) int { return max(1, 512/max(board.Height, board.Width)) }
 
-func bitmap(board solver.Grid, colours []uint8) string {
-	height, width, zoom := min(board.Height, MaxSide), min(board.Width, MaxSide), zoomOf(board)
-	picture := image.NewPaletted(image.Rect(0, 0, width*zoom, height*zoom), nil)
-	for y := range height * zoom {
-		for x := range width * zoom {
+func bitmap(board solver.Grid, colours []uint8, side int) string {
+	zoom := zoomOf(board)
+	height, width := min(board.Height, side)*zoom, min(board.Width, side)*zoom
+	picture := image.NewPaletted(image.Rect(0, 0, width, height), nil)
+	for y := range height {
+		for x := range width {
 			picture.SetColorIndex(x, y, colours[y/zoom*board.Width+x/zoom])
 		}
 	}
@@ -166,5 +172,6 @@ func bitmap(board solver.Grid, colours []uint8) string {
 	}
 	var file bytes.Buffer
 	_ = png.Encode(&file, picture) // only an empty picture or a failing writer is refused
-	return `<img alt="A board" src="data:image/png;base64,` + base64.StdEncoding.EncodeToString(file.Bytes()) + `">`
+	const element = `<image width="%d" height="%d" image-rendering="pixelated" xlink:href="data:image/png;base64,%s"/>`
+	return frame(width, height, 1, fmt.Sprintf(element, width, height, base64.StdEncoding.EncodeToString(file.Bytes())))
 }

@@ -14,7 +14,7 @@ import (
 
 func decode(t *testing.T, element string) *image.Paletted {
 	t.Helper()
-	_, encoded, _ := strings.Cut(strings.TrimSuffix(element, `">`), "base64,")
+	_, encoded, _ := strings.Cut(strings.TrimSuffix(element, `"/></svg>`), "base64,")
 	picture, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
 	if err != nil {
 		t.Fatal(err)
@@ -34,7 +34,7 @@ func TestDrawnBlindSpotsAreTheSolvers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		drawing := CCTV(board, result.Facings)
+		drawing := CCTV(board, result.Facings, 256)
 		var blind int
 		if isLarge(board) {
 			blind = strings.Count(string(decode(t, drawing).Pix), string(rune(orange))) / (zoomOf(board) * zoomOf(board))
@@ -49,7 +49,7 @@ func TestDrawnBlindSpotsAreTheSolvers(t *testing.T) {
 }
 
 func TestOutlineDoesNotJoinTheEndsOfRows(t *testing.T) {
-	drawing := Princess(solver.Grid{Height: 2, Width: 2, Cells: []byte("SSSY")}, []int{0, 1, 2})
+	drawing := Princess(solver.Grid{Height: 2, Width: 2, Cells: []byte("SSSY")}, []int{0, 1, 2}, 256)
 	if sides := strings.Count(drawing[strings.LastIndex(drawing, "<path"):], "M"); sides != 8 {
 		t.Errorf("an L of three cells has %d sides, want 8", sides)
 	}
@@ -58,8 +58,8 @@ func TestOutlineDoesNotJoinTheEndsOfRows(t *testing.T) {
 func TestLargeBoardsAreCropped(t *testing.T) {
 	cells := []byte(strings.Repeat("Y", 300*2))
 	cells[300+5] = 'S'
-	picture := decode(t, Princess(solver.Grid{Height: 2, Width: 300, Cells: cells}, nil))
-	if picture.Rect.Size() != image.Pt(MaxSide, 2) || picture.ColorIndexAt(5, 1) != blue {
+	picture := decode(t, Princess(solver.Grid{Height: 2, Width: 300, Cells: cells}, nil, 256))
+	if picture.Rect.Size() != image.Pt(256, 2) || picture.ColorIndexAt(5, 1) != blue {
 		t.Errorf("drew %v, with the colour %d for S", picture.Rect, picture.ColorIndexAt(5, 1))
 	}
 }

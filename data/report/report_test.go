@@ -99,7 +99,7 @@ func TestOneSettingIsHeadedByItsMean(t *testing.T) {
 		}
 	})
 	files := writeStudy(t, run)
-	expect(t, files["page"], "mean blind spots, if solved 10", "mean of all boards at 10.0 to 11.0", "Distribution of blind spots", "!Gaps of the timeouts")
+	expect(t, files["page"], "mean blind spots, if solved 9.5", "mean of all boards at 10.0 to 11.0", "Distribution of blind spots", "!Gaps of the timeouts")
 	expect(t, "<body>"+files["histogram-gap.svg"], "Gaps of the timeouts", "share of timeouts")
 }
 
@@ -203,7 +203,7 @@ func TestAnyResultsMakeAReport(t *testing.T) {
 			}
 		})
 		expect(t, write(t, run), fmt.Sprintf("boardmill run %s -o", puzzle))
-		of := []string{"-answer", "1e-30 * (id - 1) / 3", "answer == 0", "1 / 0", "elapsed_us", "answer / 7", "(id - 1) * 1.7e308"}[round%7]
+		of := []string{"-answer", "1e-30 * (id - 1) / 3", "answer == 0", "1 / 0", "elapsed_us", "answer / 7", "(id - 1) * 1e300", "id * 5e-324", "-0.1"}[round%9]
 		if page := writeReport(t, report.Output{Of: of}, run)["page"]; notNumber.MatchString(page) {
 			t.Errorf("round %d: the report of %s has %s", round, of, notNumber.FindString(page))
 		}

@@ -85,7 +85,7 @@ func TestAnExpressionOfSomeRows(t *testing.T) {
 	run := fixture.Run(t, solver.CCTV, gen.Flags{Size: "10", Cameras: "1,2"}, 3, func(row *data.Row) { answer(row, 10*row.ID) })
 	files := writeReport(t, report.Output{Of: "(blind_spots - 20) / 100", Where: "id < 4"}, run)
 	expectFiles(t, files, map[string]string{"histogram-value-01.csv": "cameras,least,greatest,count 1,-0.2,-0.2,1 1,0,0,1"})
-	expect(t, files["page"], "where id < 4", "in 2 settings, out of 6", "!unfinished", "1 2 -0.1 1.3 0.14 -0.2 -0.2 -0.2 0 0",
+	expect(t, files["page"], "where id < 4", "in 2 settings, out of 6", "!unfinished", "1 2 -0.1 1.3 0.14 -0.2 -0.2 -0.2 0.0 0.0",
 		"Least (blind_spots - 20) / 100 0 blind spots", "Greatest (blind_spots - 20) / 100 30 blind spots")
 	expect(t, "<body>"+files["histogram-value-02.svg"], "cameras 2", "share of boards", "(blind_spots - 20) / 100")
 	if files["board-least.svg"] == "" || files["board-least.svg"] == files["board-greatest.svg"] {

@@ -46,8 +46,8 @@ func Real(value float64) Number {
 	return Number{form: inexact, real: value}
 }
 
-// Float64 returns the nearest float64, or false for Null and for a number past their range.
-func (a Number) Float64() (float64, bool) { return a.real, a.form != null && !math.IsInf(a.real, 0) }
+// Float64 returns the nearest float64, or false for Null and for a number so large that its sums would overflow.
+func (a Number) Float64() (float64, bool) { return a.real, a.form != null && math.Abs(a.real) <= 1e300 }
 
 func (a Number) compare(b Number) order {
 	switch {

@@ -25,6 +25,9 @@ const (
 // LinearLimit is the greatest value that an axis can show without Log.
 const LinearLimit = 1e300
 
+// leastExponent is that of the smallest power of two whose axis can be divided into ticks.
+const leastExponent = -900
+
 // Axis turns values into coordinates. Charts take coordinates, so they can show values past float64.
 type Axis struct {
 	Label  string
@@ -43,7 +46,7 @@ func (a Axis) At(value *big.Float) float64 {
 	switch {
 	case value == nil:
 		return math.NaN()
-	case value.Sign() <= 0 && !a.Signed:
+	case value.Sign() <= 0 && !a.Signed, value.MantExp(nil) < leastExponent:
 		return 0
 	case !a.Log:
 		coordinate, _ := value.Float64()
@@ -63,7 +66,10 @@ func (a Axis) format(coordinate float64) string {
 		exponent := math.Floor(coordinate + 1e-9)
 		return scientific(math.Pow(10, coordinate-exponent), int(exponent), 3)
 	case a.Log:
-		coordinate = math.Round((math.Pow(10, coordinate)-1)*100) / 100
+		coordinate = math.Pow(10, coordinate) - 1
+	}
+	if a.Log && coordinate < 1 {
+		coordinate = math.Round(coordinate*100) / 100
 	}
 	return a.Unit.Format(coordinate, 3)
 }

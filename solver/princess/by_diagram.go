@@ -46,9 +46,8 @@ func (s *Solver) sweepCost() float64 {
 
 // diagramMethod shares the building among the boards so far, so that it starts when it would have paid for itself.
 func (s *Solver) diagramMethod(rivalCost float64) method {
-	const leastCost = 20_000
 	size := s.rule.GroupSize
-	if size > diagram.MaxSize || rivalCost < leastCost {
+	if size > diagram.MaxSize {
 		return doesNotApply
 	}
 	t, _ := s.tracking()

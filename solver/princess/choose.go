@@ -21,12 +21,15 @@ type method struct {
 // hopeless is the cost, about a day, past which a method is no substitute for one that lacks memory.
 const hopeless = 1e14
 
-// methods returns all but the walk, the cheapest first.
-func (s *Solver) methods() [5]method {
-	all := [...]method{s.shapesMethod(), s.frontierMethod(), s.holesMethod(), s.listMethod(), {}}
-	cheapest := min(all[0].cost, all[1].cost, all[2].cost, all[3].cost)
-	all[4] = s.diagramMethod(cheapest)
-	slices.SortFunc(all[:], func(a, b method) int { return cmp.Compare(s.jobs.costLeft(a), s.jobs.costLeft(b)) })
+// methods appends all but the walk, the cheapest first.
+func (s *Solver) methods(all []method) []method {
+	const trifle = 20_000 // not worth the pricing of others
+	all = append(all, s.listMethod(), s.shapesMethod())
+	if min(all[0].cost, all[1].cost) > trifle {
+		all = append(all, s.frontierMethod(), s.holesMethod())
+		all = append(all, s.diagramMethod(min(all[0].cost, all[1].cost, all[2].cost, all[3].cost)))
+	}
+	slices.SortFunc(all, func(a, b method) int { return cmp.Compare(s.jobs.costLeft(a), s.jobs.costLeft(b)) })
 	return all
 }
 
@@ -34,7 +37,7 @@ func (s *Solver) methods() [5]method {
 func (s *Solver) countByCheapest() (cost float64, err error) {
 	walk := s.walkMethod()
 	lackedMemory := false
-	for _, m := range s.methods() {
+	for _, m := range s.methods(make([]method, 0, 5)) {
 		if math.IsInf(m.cost, 1) || lackedMemory && m.cost > hopeless {
 			break
 		}
@@ -79,8 +82,7 @@ func (s *Solver) Outlook(board solver.Grid, rule Rule) (Outlook, error) {
 	}
 	s.kind = s.kindOf(board.Height, board.Width, rule)
 	s.takeInHand(&board, rule)
-	methods := s.methods()
-	all := append(methods[:], s.walkMethod())
+	all := append(s.methods(nil), s.walkMethod())
 	outlook := Outlook{Seconds: math.Inf(1)}
 	for _, m := range all {
 		if s.safeMemory(m) <= s.memory() {

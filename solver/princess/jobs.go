@@ -68,8 +68,11 @@ const lost = -1
 
 // sideBySide runs jobs that need little memory, each on one goroutine of the team. Load may be nil.
 func (s *Solver) sideBySide(load func(*Solver, *seat), count func(*Solver, *seat, *poll.Meter, int) int64) error {
-	seats := make([]*seat, s.team.Seats)
-	seats[0], s.own.loaded = &s.own, false
+	s.own.loaded = false
+	seats := []*seat{&s.own}
+	if s.jobs.Count > 1 {
+		seats = append(seats, make([]*seat, s.team.Seats-1)...)
+	}
 	counts := make([]int64, min(s.jobs.Count, team.Window))
 	run := func(meter *poll.Meter, number, job int) {
 		if seats[number] == nil {

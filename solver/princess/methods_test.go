@@ -145,7 +145,7 @@ func TestDiagramAgreesWithFrontier(t *testing.T) {
 func TestHolesAreChosenWhereFewMayBeS(t *testing.T) {
 	s, board := new(Solver), randomBoard(seeded(1), 15, 15, 0.95)
 	hold(t, s, board, Rule{217, bytes.Count(board.Cells, []byte("S")) - 1})
-	if first := s.methods()[0]; first.name != "holes" || first.cost > 1e8 {
+	if first := s.methods(nil)[0]; first.name != "holes" || first.cost > 1e8 {
 		t.Errorf("the cheapest is %s, at %g ns", first.name, first.cost)
 	}
 }

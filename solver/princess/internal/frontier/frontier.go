@@ -63,6 +63,7 @@ type Task struct {
 func (s *Sweeper) Count(t *team.Team, task Task, from, to int, total *big.Int) error {
 	defer s.release(task.Bytes)
 	s.team, s.size, s.limbs = t, task.Size, 1
+	s.step.fill = s.fill
 	s.tracked, s.columns = 'S', task.MinS+1
 	if maxY := task.Size - task.MinS; maxY < task.MinS {
 		s.tracked, s.columns = 'Y', maxY+1

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/boardmill/boardmill/solver/internal/poll"
+	"github.com/boardmill/boardmill/solver/princess/internal/team"
 	"github.com/boardmill/boardmill/solver/princess/internal/vector"
 )
 
@@ -12,6 +13,7 @@ const chunkWords = 32 << 10
 
 // step is the deciding of one cell.
 type step struct {
+	fill     team.Job // the sweeper's, bound once, as that allocates
 	to       *column
 	shift    int     // the words by which taking the cell moves a count
 	chunks   []chunk // each ends where the next starts
@@ -30,7 +32,7 @@ func (s *Sweeper) decide(to *column, letter byte, cellsLeft int) (union uint64, 
 	if letter == s.tracked {
 		s.step.shift = s.limbs
 	}
-	if !s.allot(cellsLeft) || !s.team.Each(0, len(s.step.chunks)-1, s.fill, nil) {
+	if !s.allot(cellsLeft) || !s.team.Each(0, len(s.step.chunks)-1, s.step.fill, nil) {
 		return 0, false
 	}
 	for _, c := range s.step.chunks {
@@ -54,9 +56,14 @@ func (s *Sweeper) allot(cellsLeft int) bool {
 	s.next.arena.reset()
 	s.next.blocks = s.next.blocks[:len(step.to.states)]
 	inChunk := 0
-	for i, state := range poll.Each(&s.team.Meter, step.to.states, 20) {
+	var start int32
+	for i, state := range step.to.states {
+		if s.team.Stopped(20) {
+			return false
+		}
 		taken := int32(state.taken)
-		first, last := span(s.current.blocks, step.to.sourcesOf(i))
+		first, last := span(s.current.blocks, step.to.sources[start:state.sourcesEnd])
+		start = state.sourcesEnd
 		first = max(first+taken, int32(s.size-cellsLeft))
 		last = min(last+taken, int32(s.size-int(state.lacking)))
 		if first > last {
@@ -77,15 +84,16 @@ func (s *Sweeper) allot(cellsLeft int) bool {
 		}
 	}
 	step.chunks = append(step.chunks, chunk{firstState: len(step.to.states)})
-	return s.team.Err() == nil
+	return true
 }
 
 // fill adds up the sources of one chunk's states.
 func (s *Sweeper) fill(meter *poll.Meter, _, index int) {
 	step, stride := &s.step, s.columns*s.limbs
 	var union uint64
-	for i := step.chunks[index].firstState; i < step.chunks[index+1].firstState && !meter.Stopped(10); i++ {
-		b := &s.next.blocks[i]
+	current, next := s.current.blocks, s.next.blocks[:step.chunks[index+1].firstState]
+	for i := step.chunks[index].firstState; i < len(next); i++ {
+		b := next[i]
 		if b.first > b.last {
 			continue
 		}
@@ -94,7 +102,7 @@ func (s *Sweeper) fill(meter *poll.Meter, _, index int) {
 		words := b.words[:len(b.words)+shift]
 		vector.ClearMetered(meter, words)
 		for _, state := range step.to.sourcesOf(i) {
-			source := &s.current.blocks[state]
+			source := &current[state]
 			low, high := max(source.first, b.first-taken), min(source.last, b.last-taken)
 			if low <= high {
 				rows := source.words[int(low-source.first)*stride : int(high-source.first+1)*stride]
@@ -106,6 +114,7 @@ func (s *Sweeper) fill(meter *poll.Meter, _, index int) {
 		}
 	}
 	step.chunks[index].union = union
+	meter.Stopped(0)
 }
 
 // span returns the range of rows that any of the blocks has.

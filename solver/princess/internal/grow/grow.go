@@ -21,8 +21,6 @@ const Unlimited = 1<<63 - 1
 // Walker holds the scratch space of a walk. The zero value is ready.
 type Walker struct {
 	job     Job
-	meter   *poll.Meter
-	start   int64   // the meter's work when the walk began
 	isY     []uint8 // by place: the board with a frame round it
 	reached []bool  // by place: in the group, waiting, ruled out, or in the frame
 	waiting []int32
@@ -61,47 +59,30 @@ func (w *Walker) Walk(meter *poll.Meter, job Job) (count int64, complete bool) {
 
 // WalkFrom is Walk for the loaded job, but only from every stride-th stem, starting with the first.
 func (w *Walker) WalkFrom(meter *poll.Meter, stems Stems, first, stride int) (count int64, complete bool) {
-	w.meter, w.start = meter, meter.Work()
+	workEnd := meter.Work() + min(w.job.WorkLimit, Unlimited/2)
 	for i := first; i < stems.count(w.job.Board); i += stride {
-		depth := w.climb(stems, i)
-		groups, complete := w.walkAbove(depth)
+		bottom := w.climb(stems, i)
+		groups, depth := w.walkAbove(meter, bottom, workEnd)
 		count += groups
-		if !complete {
+		for _, place := range w.waiting[:w.path[max(depth, bottom)].end] {
+			w.reached[place] = false
+		}
+		if depth >= bottom {
 			return count, false
 		}
 	}
 	return count, true
 }
 
-// walkAbove walks the branch of the next cell at a depth, and then leaves no cell reached.
-func (w *Walker) walkAbove(bottom int) (count int64, complete bool) {
+// walkAbove walks the branch of the next cell at a depth. It returns where it stopped, which is below that if it finished.
+func (w *Walker) walkAbove(meter *poll.Meter, bottom int, workEnd int64) (count int64, depth int) {
 	isY, reached, waiting, path := w.isY, w.reached, w.waiting, w.path
-	meter, last := w.meter, w.job.Size-1
-	root, stop := waiting[0], path[bottom].next+1
-	depth := bottom
-	defer func() {
-		for _, place := range waiting[:path[depth].end] {
-			reached[place] = false
+	root, last, visit := waiting[0], w.job.Size-1, w.job.Visit
+	for depth = bottom; ; {
+		if meter.Stopped(stepWork) || meter.Work() > workEnd {
+			return count, depth
 		}
-	}()
-	for depth > bottom || path[bottom].next < stop {
 		at := &path[depth]
-		if depth == last && depth > bottom && w.job.Visit == nil {
-			for _, place := range waiting[at.next:at.end] {
-				count += oneIfAtMost(int32(isY[place]), at.spareY)
-			}
-			at.next = at.end
-		}
-		if at.next == at.end {
-			depth--
-			for _, place := range waiting[path[depth].end:at.end] {
-				reached[place] = false
-			}
-			continue
-		}
-		if meter.Stopped(stepWork) || meter.Work()-w.start > w.job.WorkLimit {
-			return count, false
-		}
 		place := waiting[at.next]
 		at.next++
 		spareY := at.spareY - int32(isY[place])
@@ -110,14 +91,29 @@ func (w *Walker) walkAbove(bottom int) (count int64, complete bool) {
 		case depth < last:
 			depth++
 			path[depth] = level{next: at.next, end: w.enlist(place, root, at.end), spareY: spareY}
+			at = &path[depth]
+			if depth == last && visit == nil {
+				for _, place := range waiting[at.next:at.end] {
+					count += oneIfAtMost(int32(isY[place]), spareY)
+				}
+				at.next = at.end
+			}
 		default:
 			count++
-			if w.job.Visit != nil && (meter.Stopped(w.job.Size) || !w.job.Visit(w.group())) {
-				return count, false
+			if visit != nil && (meter.Stopped(w.job.Size) || !visit(w.group())) {
+				return count, depth
 			}
 		}
+		for ; depth > bottom && at.next == at.end; at = &path[depth] {
+			depth--
+			for _, place := range waiting[path[depth].end:at.end] {
+				reached[place] = false
+			}
+		}
+		if depth == bottom {
+			return count, bottom - 1
+		}
 	}
-	return count, true
 }
 
 // oneIfAtMost takes the sign of a difference, since a branch on random letters would often be mispredicted.

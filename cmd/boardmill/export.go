@@ -43,7 +43,7 @@ split, so a test set holds no turned or mirrored copy of a training board.`,
 				const cause = `found "-", expected a new or empty folder: a dataset cannot go to stdout`
 				return &solver.InputError{Place: "-o", Cause: cause}
 			}
-			options.Labels, options.Balance = listed(labels), listed(balance)
+			options.Labels, options.Balance = fieldsNamed(expressionsIn(labels)), expressionsIn(balance)
 			return a.export(cmd.Context(), args, out, options)
 		},
 	}
@@ -60,7 +60,7 @@ split, so a test set holds no turned or mirrored copy of a training board.`,
 	cmd.Flags().StringVar(&options.Status, "status", "solved", "take the rows of this `STATUS`: solved, unsolved or all")
 	addWhere(cmd, &options.Where, "blind_spots == 0")
 	cmd.Flags().BoolVar(&options.Unique, "unique", false, "keep only the first row of each class")
-	addSetting(cmd, &balance, "balance", "FIELD,...", "spread the rows evenly over the values of these fields")
+	addSetting(cmd, &balance, "balance", "EXPR,...", "spread the rows evenly over the values of these fields or expressions")
 	cmd.Flags().Var(newValue(&options.Limit, "N", parseLimit), "limit", "keep at most this many rows, the lowest ids first")
 	addSetting(cmd, &options.Split, "split", "NAME=SHARE,...",
 		"the splits, with percentages that add up to 100 (default train=100)")
@@ -77,14 +77,6 @@ func parseLimit(text string) (int64, error) {
 		return 0, errors.New("a whole number from 1 to 1e12, such as 5000 or 1e6")
 	}
 	return limit, nil
-}
-
-// listed returns the fields in a list with commas.
-func listed(text string) []string {
-	if text == "" {
-		return nil
-	}
-	return fieldsNamed(strings.Split(text, ","))
 }
 
 func (a *app) export(ctx context.Context, dirs []string, out string, options export.Options) error {

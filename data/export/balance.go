@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/data/internal/grouping"
 	"github.com/dustin/go-humanize"
 )
 
@@ -29,8 +29,9 @@ type stratum struct {
 
 // branch names a stratum by its parent and its field's value.
 type branch struct {
-	parent int32
-	value  string
+	parent  int32
+	value   string
+	present bool
 }
 
 type strata struct {
@@ -45,12 +46,10 @@ type strata struct {
 
 // sorter is one reader's state.
 type sorter struct {
-	fields     []data.Field // bound to the piece's run; nil between pieces
-	bySetting  map[*gen.Setting][]string
-	remembered map[string]int32 // leaves, by their keys
-	key        []byte           // each field's value, after its length
-	notes      []byte           // the piece's choice.strata
-	noted      int              // the ids that they cover
+	groups *grouping.Sorter
+	leaves []int32 // by group
+	notes  []byte  // the piece's choice.strata
+	noted  int     // the ids that they cover
 }
 
 func newStrata(fields []data.Field, readers int) *strata {
@@ -60,28 +59,23 @@ func newStrata(fields []data.Field, readers int) *strata {
 // add notes the leaves of a piece's next rows.
 func (s *strata) add(piece *data.Piece, rows []*data.Row) error {
 	sorter := &s.sorters[piece.Reader]
-	if sorter.fields == nil {
-		sorter.fields = fieldsIn(piece.Run, s.fields)
-		sorter.bySetting = map[*gen.Setting][]string{}
+	if sorter.groups == nil || len(sorter.leaves) > maxRemembered {
+		sorter.groups, sorter.leaves = grouping.New(s.fields), nil
 	}
-	if sorter.remembered == nil || len(sorter.remembered) > maxRemembered {
-		sorter.remembered = map[string]int32{}
-	}
+	fields := sorter.groups.Enter(piece.Run)
 	for _, row := range rows {
-		sorter.setKey(row)
-		leaf, known := sorter.remembered[string(sorter.key)]
-		if !known {
-			var err error
-			leaf, err = s.leafOf(sorter.key)
+		group := sorter.groups.GroupOf(row)
+		if group == len(sorter.leaves) {
+			leaf, err := s.leafOf(fields, row)
 			if err != nil {
 				return err
 			}
-			sorter.remembered[string(sorter.key)] = leaf
+			sorter.leaves = append(sorter.leaves, leaf)
 		}
 		for ; sorter.noted < offsetIn(piece, row); sorter.noted++ {
 			sorter.notes = append(sorter.notes, rootStratum)
 		}
-		sorter.notes = binary.AppendUvarint(sorter.notes, uint64(leaf))
+		sorter.notes = binary.AppendUvarint(sorter.notes, uint64(sorter.leaves[group]))
 		sorter.noted++
 	}
 	return nil
@@ -91,64 +85,21 @@ func (s *strata) add(piece *data.Piece, rows []*data.Row) error {
 func (s *strata) endPiece(piece *data.Piece) []byte {
 	sorter := &s.sorters[piece.Reader]
 	notes := slices.Clone(sorter.notes)
-	sorter.fields = nil
 	sorter.notes, sorter.noted = sorter.notes[:0], 0
 	return notes
 }
 
-func (s *sorter) setKey(row *data.Row) {
-	s.key = s.key[:0]
-	for i := range s.fields {
-		if field := &s.fields[i]; !field.BySetting() {
-			s.key = appendKeyValue(s.key, field, row)
-			continue
-		}
-		values := s.bySetting[row.Setting]
-		if values == nil {
-			values = make([]string, len(s.fields))
-			s.bySetting[row.Setting] = values
-		}
-		if values[i] == "" {
-			values[i] = string(appendKeyValue(nil, &s.fields[i], row))
-		}
-		s.key = append(s.key, values[i]...)
-	}
-}
-
-// appendKeyValue appends four bytes of length, and a value. A last byte tells a number from a text, and an empty text from null.
-func appendKeyValue(key []byte, field *data.Field, row *data.Row) []byte {
-	start := len(key) + 4
-	key = append(key, 0, 0, 0, 0)
-	if number, isSmall := smallInteger(field, row); isSmall {
-		key = append(binary.AppendVarint(key, number), '#')
-	} else if text, present := field.AppendText(key, row); present {
-		key = append(text, '"')
-	}
-	binary.LittleEndian.PutUint32(key[start-4:], uint32(len(key)-start))
-	return key
-}
-
-// smallInteger spares the commonest values their spelling out.
-func smallInteger(field *data.Field, row *data.Row) (int64, bool) {
-	if !field.IsAnswer() {
-		return field.Int(row)
-	}
-	answer := row.Answer()
-	return answer.Small, row.Status == data.Solved && answer.Big == nil
-}
-
-// leafOf finds or makes the stratum of a key.
-func (s *strata) leafOf(key []byte) (node int32, err error) {
+// leafOf finds or makes the stratum of a row.
+func (s *strata) leafOf(fields []data.Field, row *data.Row) (node int32, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for len(key) > 0 {
-		end := 4 + binary.LittleEndian.Uint32(key)
-		next := branch{node, string(key[4:end])}
-		key = key[end:]
+	for level := range fields {
+		value, present := fields[level].AppendText(nil, row)
+		next := branch{node, string(value), present}
 		if s.branches[next] == rootStratum {
 			s.branches[next] = int32(len(s.tree))
 			s.tree = append(s.tree, stratum{parent: node})
-			if len(key) == 0 {
+			if level == len(fields)-1 {
 				s.leaves++
 			}
 		}

@@ -115,8 +115,7 @@ func (p *parquetFormat) commands() string {
 func (p *parquetFormat) usesRunNames() bool {
 	isRun := func(c column) bool { return c.name == "run" }
 	return slices.ContainsFunc(p.dataset.columns, isRun) ||
-		slices.Contains(namesOf(p.job.balance), "run") ||
-		strings.Contains(p.job.options.Where, "run")
+		strings.Contains(strings.Join(namesOf(p.job.balance), " ")+" "+p.job.options.Where, "run")
 }
 
 // flags returns the options as the export command takes them, but for defaults.

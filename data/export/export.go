@@ -24,7 +24,7 @@ type Options struct {
 
 	Status  string   // "solved", "unsolved" or "all"
 	Where   string   // a condition on fields, as for data.Study.Filter
-	Balance []string // fields to spread the rows evenly over, the outermost first
+	Balance []string // fields or expressions to spread the rows evenly over, the outermost first
 	Limit   int64    // the most rows to keep; 0 for no limit
 	Labels  []string // fields to add as columns
 	Ask     string   // what prompts ask for: "answer" or "facings"

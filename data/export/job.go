@@ -62,10 +62,10 @@ func newJob(study *data.Study, options Options) (_ *job, err error) {
 	if j.filter, err = study.Filter(options.Where); err != nil {
 		return nil, err
 	}
-	if j.balance, err = j.fields("--balance", options.Balance); err != nil {
+	if j.balance, err = lookUp(study.Expression, "--balance", options.Balance); err != nil {
 		return nil, err
 	}
-	if j.labels, err = j.fields("--labels", options.Labels); err != nil {
+	if j.labels, err = lookUp(study.Field, "--labels", options.Labels); err != nil {
 		return nil, err
 	}
 	j.format, err = open(j)
@@ -91,10 +91,10 @@ func (j *job) checkFormat() (open func(*job) (format, error), err error) {
 	return formats[i].open, nil
 }
 
-// fields looks up the names given to a flag, and drops repeats.
-func (j *job) fields(flag string, names []string) (fields []data.Field, err error) {
+// lookUp finds the fields given to a flag, and drops repeats.
+func lookUp(find func(flag, name string) (data.Field, error), flag string, names []string) (fields []data.Field, err error) {
 	for _, name := range names {
-		field, err := j.study.Field(flag, strings.TrimSpace(name))
+		field, err := find(flag, strings.TrimSpace(name))
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +118,7 @@ func (j *job) tableFields() ([]data.Field, error) {
 	if len(j.study.Runs) > 1 {
 		names = slices.Insert(names, 0, "run")
 	}
-	return j.fields("--labels", names)
+	return lookUp(j.study.Field, "--labels", names)
 }
 
 // fieldsIn binds fields to a run.

@@ -35,7 +35,7 @@ func newPrompts(j *job) (format, error) {
 	if err != nil {
 		return nil, err
 	}
-	fields, err := j.fields("--labels", slices.Concat(originFields, namesOf(j.labels))) // a label may be there anyway
+	fields, err := lookUp(j.study.Field, "--labels", slices.Concat(originFields, namesOf(j.labels))) // a label may be there anyway
 	if err != nil {
 		return nil, err
 	}

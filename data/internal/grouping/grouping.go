@@ -14,13 +14,14 @@ import (
 // The groups are the leaves of a tree. The fields that a setting decides make its first level, which is
 // looked up once for each setting. Each other field has a level of its own.
 type Sorter struct {
-	fields           []data.Field
-	ofSetting, ofRow []data.Field // in the run that is being read
-	root             node
-	families         map[*gen.Setting]*family
-	last             *family // of the last row
-	groups           int     // met so far
-	text             []byte
+	fields                  []data.Field
+	run                     *data.Run // that is being read
+	inRun, ofSetting, ofRow []data.Field
+	root                    node
+	families                map[*gen.Setting]*family
+	last                    *family // of the last row
+	groups                  int     // met so far
+	text                    []byte
 }
 
 const (
@@ -50,21 +51,28 @@ func New(fields []data.Field) *Sorter {
 }
 
 // Enter says which run the next rows are of, and returns the fields as they are in it.
-func (s *Sorter) Enter(run *data.Run) (fields []data.Field) {
-	s.ofSetting, s.ofRow = nil, nil
+func (s *Sorter) Enter(run *data.Run) []data.Field {
+	if run == s.run {
+		return s.inRun
+	}
+	s.run = run
+	s.inRun, s.ofSetting, s.ofRow = nil, nil, nil
 	for _, field := range s.fields {
 		field = field.In(run)
-		fields = append(fields, field)
+		s.inRun = append(s.inRun, field)
 		if field.BySetting() {
 			s.ofSetting = append(s.ofSetting, field)
 		} else {
 			s.ofRow = append(s.ofRow, field)
 		}
 	}
-	return fields
+	return s.inRun
 }
 
-// Sort yields each row with the number of its group.
+// GroupOf returns the number of a row's group.
+func (s *Sorter) GroupOf(row *data.Row) int { return s.groupIn(s.familyOf(row), row) }
+
+// Sort is GroupOf for many rows, without a call or a lookup for most.
 func (s *Sorter) Sort(rows []data.Row) iter.Seq2[*data.Row, int] {
 	return func(yield func(*data.Row, int) bool) {
 		last := s.last
@@ -78,7 +86,7 @@ func (s *Sorter) Sort(rows []data.Row) iter.Seq2[*data.Row, int] {
 			last = f
 			group := f.group
 			if group == varies {
-				group = s.groupOf(f, row)
+				group = s.groupIn(f, row)
 			}
 			if !yield(row, group) {
 				return
@@ -88,7 +96,7 @@ func (s *Sorter) Sort(rows []data.Row) iter.Seq2[*data.Row, int] {
 	}
 }
 
-func (s *Sorter) groupOf(f *family, row *data.Row) int {
+func (s *Sorter) groupIn(f *family, row *data.Row) int {
 	leaf := f.node
 	for i := range s.ofRow {
 		leaf = s.descend(leaf, &s.ofRow[i], row)
@@ -110,7 +118,7 @@ func (s *Sorter) familyOf(row *data.Row) *family {
 		}
 		f = &family{setting: row.Setting, node: child(&s.root.byText, string(key)), group: varies}
 		if len(s.ofRow) == 0 {
-			f.group = s.groupOf(f, row)
+			f.group = s.groupIn(f, row)
 		}
 		s.families[row.Setting] = f
 	}
@@ -121,8 +129,11 @@ func (s *Sorter) descend(parent *node, field *data.Field, row *data.Row) *node {
 	if integer, present := field.Int(row); present {
 		return parent.at(uint64(integer))
 	}
-	if field.Name == "status" { // the commonest text
+	switch { // spare the commonest fields their spelling out
+	case field.Name == "status":
 		return parent.at(uint64(row.Status))
+	case field.Name == "answer" && row.Status == data.Solved && row.Answer().Big == nil:
+		return parent.at(uint64(row.Answer().Small))
 	}
 	if double, present := field.Real(row); present {
 		return parent.at(math.Float64bits(double))

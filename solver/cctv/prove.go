@@ -3,6 +3,7 @@ package cctv
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/cctv/internal/checker"
@@ -21,14 +22,16 @@ var ErrRefused = checker.ErrRefused
 //
 // A bad board or bad facings give a *solver.InputError. The context's error and solver.ErrMemory say nothing of the facings.
 func Prove(ctx context.Context, board solver.Grid, facings []byte, memory int64) (int, error) {
-	blind, err := BlindSpots(board, facings)
+	// The solver's code gets copies, so that no bug in it can change what is checked.
+	copied := solver.Grid{Height: board.Height, Width: board.Width, Cells: slices.Clone(board.Cells)}
+	blind, err := BlindSpots(copied, slices.Clone(facings))
 	if err != nil {
 		return 0, err
 	}
-	proof, err := prover.New(ctx, board, cmp.Or(memory, solver.DefaultMemory))
+	proof, err := prover.New(ctx, copied, cmp.Or(memory, solver.DefaultMemory))
 	if err != nil {
 		return blind, err
 	}
-	checked, err := checker.Check(ctx, checker.Board(board), facings, proof)
+	checked, err := checker.Check(checker.Board(board), facings, proof)
 	return int(checked), err
 }

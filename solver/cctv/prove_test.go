@@ -72,8 +72,15 @@ func TestProveTakesCrowdedSegments(t *testing.T) {
 		}
 		confirm(t, fmt.Sprint("seed ", seed), board, prove(t, &s, board))
 	}
-	dotted := solver.Grid{Height: 2, Width: 1024, Cells: []byte(strings.Repeat("10", 512) + strings.Repeat("0", 1024))}
-	confirm(t, "dotted", dotted, prove(t, &s, dotted))
+	for name, board := range map[string]solver.Grid{
+		"dotted":      {Height: 2, Width: 1024, Cells: []byte(strings.Repeat("10", 512) + strings.Repeat("0", 1024))},
+		"one row":     {Height: 1, Width: 1024, Cells: []byte(strings.Repeat("01060306", 128))},
+		"one column":  {Height: 1024, Width: 1, Cells: []byte(strings.Repeat("3", 1020) + "6010")},
+		"no camera":   {Height: 90, Width: 90, Cells: []byte(strings.Repeat("006", 2700))},
+		"all cameras": {Height: 90, Width: 90, Cells: []byte(strings.Repeat("12345", 1619) + "11111")},
+	} {
+		confirm(t, name, board, prove(t, &s, board))
+	}
 }
 
 // No brute force reaches these boards, so the checker is the oracle. The prover runs the same bounds as the solver,

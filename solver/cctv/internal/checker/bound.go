@@ -25,12 +25,6 @@ const PriceUnit = 1 << 16
 // than four terms of a sum. With costs below 2^36 * PriceUnit, every sum is below 2^62.
 const maxHops = 1 << 26
 
-// Prices are those of the inequalities.
-type Prices struct {
-	Edges []uint32
-	Cuts  []Cut
-}
-
 // Cut is a closed walk with its price.
 type Cut struct {
 	Price uint32
@@ -44,27 +38,40 @@ type Hop struct {
 	Either   bool
 }
 
-// Bound proves the bound that some prices give. It then drops each state that is in no solution below the cutoff.
-// From then on, no step can prove more than the cutoff.
-func (p Problem) Bound(prices Prices, cutoff int64) error {
-	sum := newPricedSum(p.net)
-	if err := sum.add(prices); err != nil {
-		return err
+// Bound proves the bound that the prices of the edges and of some cuts give. It then drops each state that is in no solution
+// below the cutoff. From then on, no step can prove more than the cutoff.
+func (p Problem) Bound(edgePrices []uint32, cuts []Cut, cutoff int64) error {
+	if len(edgePrices) != len(p.net.Edges) {
+		return refuse("%d prices are given for %d edges", len(edgePrices), len(p.net.Edges))
 	}
-	least := sum.least()
-	p.conclude(divideUp(least, PriceUnit))
-
-	nodes := make([][]State, len(p.net.Nodes))
-	for node, payments := range sum.payments {
-		others := least - slices.Min(payments)
-		for i, state := range p.net.Nodes[node] {
-			if divideUp(others+payments[i], PriceUnit) < cutoff {
-				nodes[node] = append(nodes[node], state)
-			}
+	sum := newPricedSum(p.net, edgePrices)
+	hops := 0
+	for _, cut := range cuts {
+		hops += len(cut.Hops)
+		if hops > maxHops || !sum.addCut(cut.Hops, int64(cut.Price)) {
+			return refuse("the cuts are too long, or one is not a closed walk")
 		}
 	}
+	least := sum.constant
+	for _, payments := range sum.payments {
+		least += slices.Min(payments)
+	}
+	for _, rest := range sum.rests {
+		least += min(rest, 0)
+	}
+	p.conclude(divideUp(least, PriceUnit))
+
 	p.ceiling = min(p.ceiling, cutoff)
-	p.narrow(nodes)
+	for node, payments := range sum.payments {
+		others := least - slices.Min(payments)
+		var kept []State
+		for i, state := range p.net.Nodes[node] {
+			if divideUp(others+payments[i], PriceUnit) < cutoff {
+				kept = append(kept, state)
+			}
+		}
+		p.keep(node, kept)
+	}
 	return nil
 }
 
@@ -76,61 +83,48 @@ type pricedSum struct {
 	rests    []int64   // by edge
 }
 
-func newPricedSum(net Network) *pricedSum {
-	sum := &pricedSum{net: net, payments: make([][]int64, len(net.Nodes)), rests: make([]int64, len(net.Edges))}
+// newPricedSum adds price * (x + y - paid - 1) for each edge.
+func newPricedSum(net Network, prices []uint32) *pricedSum {
+	s := &pricedSum{net: net, payments: make([][]int64, len(net.Nodes)), rests: make([]int64, len(net.Edges))}
 	for node, states := range net.Nodes {
-		sum.payments[node] = make([]int64, len(states))
+		s.payments[node] = make([]int64, len(states))
 		for i, state := range states {
-			sum.payments[node][i] = state.Cost * PriceUnit
+			s.payments[node][i] = state.Cost * PriceUnit
 		}
 	}
 	for i, edge := range net.Edges {
-		sum.rests[i] = edge.Weight * PriceUnit
+		price := int64(prices[i])
+		s.charge(edge.A.Node, price, func(state State) bool { return state.raises(edge.A) })
+		s.charge(edge.B.Node, price, func(state State) bool { return state.raises(edge.B) })
+		s.rests[i] = edge.Weight*PriceUnit - price
+		s.constant -= price
 	}
-	return sum
-}
-
-func (s *pricedSum) add(prices Prices) error {
-	if len(prices.Edges) != len(s.net.Edges) {
-		return refuse("%d prices are given for %d edges", len(prices.Edges), len(s.net.Edges))
-	}
-	for i, price := range prices.Edges {
-		s.addEdge(i, int64(price))
-	}
-	hops := 0
-	for _, cut := range prices.Cuts {
-		hops += len(cut.Hops)
-		if hops > maxHops || !s.net.isClosedWalk(cut.Hops) {
-			return refuse("the cuts are too long, or one is not a closed walk")
-		}
-		s.addCut(cut.Hops, int64(cut.Price))
-	}
-	return nil
-}
-
-// addEdge adds price * (x + y - paid - 1).
-func (s *pricedSum) addEdge(index int, price int64) {
-	for _, flag := range [2]Flag{s.net.Edges[index].A, s.net.Edges[index].B} {
-		s.charge(flag.Node, price, func(state State) bool { return state.raises(flag) })
-	}
-	s.rests[index] -= price
-	s.constant -= price
+	return s
 }
 
 // addCut adds price * (passed - paid - (k+m)/2).
-func (s *pricedSum) addCut(hops []Hop, price int64) {
+func (s *pricedSum) addCut(hops []Hop, price int64) (isClosedWalk bool) {
 	eithers := 0
 	for i, hop := range hops {
-		in, out := s.net.flagsAfter(hops, i)
-		if hop.Either {
+		next := hops[(i+1)%len(hops)]
+		if !isIndex(hop.Edge, len(s.rests)) || !isIndex(next.Edge, len(s.rests)) {
+			return false
+		}
+		_, in := hop.ends(s.net)
+		out, _ := next.ends(s.net)
+		switch {
+		case in.Node != out.Node:
+			return false
+		case hop.Either:
 			eithers++
 			s.charge(in.Node, price, func(state State) bool { return state.raises(in) || state.raises(out) })
-		} else {
+		default:
 			s.charge(in.Node, price, func(state State) bool { return state.raises(in) && state.raises(out) })
 		}
 		s.rests[hop.Edge] -= price
 	}
 	s.constant -= price * int64((len(hops)+eithers)/2)
+	return true
 }
 
 func (s *pricedSum) charge(node int, price int64, pays func(State) bool) {
@@ -141,38 +135,10 @@ func (s *pricedSum) charge(node int, price int64, pays func(State) bool) {
 	}
 }
 
-func (s *pricedSum) least() int64 {
-	least := s.constant
-	for _, payments := range s.payments {
-		least += slices.Min(payments)
+func (h Hop) ends(net Network) (from, to Flag) {
+	edge := net.Edges[h.Edge]
+	if h.Backward {
+		return edge.B, edge.A
 	}
-	for _, rest := range s.rests {
-		least += min(rest, 0)
-	}
-	return least
-}
-
-func (n Network) isClosedWalk(hops []Hop) bool {
-	if slices.ContainsFunc(hops, func(hop Hop) bool { return !isIndex(hop.Edge, len(n.Edges)) }) {
-		return false
-	}
-	for i := range hops {
-		if in, out := n.flagsAfter(hops, i); in.Node != out.Node {
-			return false
-		}
-	}
-	return true
-}
-
-// flagsAfter returns the flag at which a walk's i-th hop arrives, and that from which the next one leaves.
-func (n Network) flagsAfter(hops []Hop, i int) (in, out Flag) {
-	hop, next := hops[i], hops[(i+1)%len(hops)]
-	in, out = n.Edges[hop.Edge].B, n.Edges[next.Edge].A
-	if hop.Backward {
-		in = n.Edges[hop.Edge].A
-	}
-	if next.Backward {
-		out = n.Edges[next.Edge].B
-	}
-	return in, out
+	return edge.A, edge.B
 }

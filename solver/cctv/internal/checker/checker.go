@@ -1,23 +1,19 @@
 // Package checker confirms that no facings leave fewer blind spots on a board than some given ones.
 //
-// It is all that must be trusted. It imports only the standard library, and computes in exact integers.
-// Read it in this order:
+// It imports only the standard library, and computes in exact integers. Read it in this order:
 //
 //	checker.go  counts the blind spots of the facings, and holds that count against a lower bound
 //	network.go  says what a network is, and why no number overflows
 //	model.go    turns the board into a network whose optimum is at most the board's
-//	problem.go  keeps a proven lower bound on a network's optimum, and has the steps Fork and Split
-//	bound.go    has the step Bound
-//	divide.go   has the step Divide
-//	reduce.go   has the rules by which Split shrinks a network, with dominance.go and merge.go
+//	problem.go  keeps a proven lower bound on a network, and has the steps Fork and Propagate
+//	bound.go, divide.go and split.go have a step each, and rules.go the rules by which Split shrinks a network
 //
-// A proof is a series of steps, which a prover hands over one at a time. The prover only chooses: the checker works out
-// what each step shows. So a bad choice can make the bound too low, but never untrue. Each step ends, and takes time
-// and memory that are bounded by the sizes of the board and of the step. A step that has ended leaves nothing but its result.
+// A proof is a series of steps, which a prover takes one at a time, on one goroutine. The prover only chooses: the checker
+// works out what each step shows. So a bad choice can make the bound too low, but never untrue. No step searches or repeats
+// itself, so the sizes of the network and of the step bound its time and memory.
 package checker
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,11 +33,7 @@ type Board struct {
 	Cells         []byte
 }
 
-const (
-	empty   = '0'
-	wall    = '6'
-	maxSide = 1024
-)
+const empty, wall, maxSide = '0', '6', 1024
 
 // Proof is the prover's side of a check.
 type Proof interface {
@@ -52,9 +44,8 @@ type Proof interface {
 }
 
 // Check returns the blind spots that the facings leave. Its error is nil only if no facings leave fewer.
-// The facings are U, R, D or L for each camera, in reading order.
-func Check(ctx context.Context, board Board, facings []byte, proof Proof) (blind int64, err error) {
-	board.Cells = slices.Clone(board.Cells) // out of the prover's reach
+// The facings are U, R, D or L for each camera, in reading order. The prover must have no way to the caller's cells or facings.
+func Check(board Board, facings []byte, proof Proof) (blind int64, err error) {
 	if !board.isValid() {
 		return 0, errors.New("not a cctv board")
 	}
@@ -62,11 +53,11 @@ func Check(ctx context.Context, board Board, facings []byte, proof Proof) (blind
 	if err != nil || blind == 0 {
 		return blind, err
 	}
-	problem := newProblem(ctx, networkOf(board, proof.Frees), false)
+	problem := newProblem(networkOf(board, proof.Frees))
 	if err := proof.Prove(problem, blind); err != nil {
 		return blind, err
 	}
-	if problem.lower < blind {
+	if problem.lower != blind { // a higher bound would be a fault of the checker's own
 		return blind, refuse("it shows at least %d blind spots, not %d", problem.lower, blind)
 	}
 	return blind, nil
@@ -80,54 +71,83 @@ func (b Board) isValid() bool {
 
 func isCamera(cell byte) bool { return cell != empty && cell != wall }
 
-// directions are in clockwise order. A direction or a facing is an index into it.
-const directions = "URDL"
+// Axis is the way that a segment runs. Forward is to the right, or down.
+type Axis int
 
-var (
-	rowStep    = [4]int{-1, 0, 1, 0}
-	columnStep = [4]int{0, 1, 0, -1}
-
-	// rays holds the directions in which each type of camera looks when it faces U.
-	rays = [...][]int{'1': {0}, '2': {0, 2}, '3': {0, 1}, '4': {3, 0, 1}, '5': {0, 1, 2, 3}}
+// The axes.
+const (
+	Across Axis = iota
+	Down
 )
 
-// blindSpots counts the empty cells that no ray crosses.
+// segment is a stretch of a row or column, from wall to wall, that holds a camera. Rays stay within their segments.
+type segment struct {
+	axis  Axis
+	cells []int
+}
+
+// forEachSegment visits those of all rows, and then those of all columns. It reuses their list of cells.
+func (b Board) forEachSegment(visit func(segment)) {
+	var cells []int
+	walkLine := func(axis Axis, first, stride, length int) {
+		for i := range length + 1 {
+			if at := first + i*stride; i < length && b.Cells[at] != wall {
+				cells = append(cells, at)
+				continue
+			}
+			if slices.ContainsFunc(cells, func(at int) bool { return isCamera(b.Cells[at]) }) {
+				visit(segment{axis, cells})
+			}
+			cells = cells[:0]
+		}
+	}
+	for row := range b.Height {
+		walkLine(Across, row*b.Width, 1, b.Width)
+	}
+	for column := range b.Width {
+		walkLine(Down, column, b.Width, b.Height)
+	}
+}
+
+// looks holds the directions in which each type of camera looks, when it faces U, R, D and L.
+var looks = [...][4]string{
+	'1': {"U", "R", "D", "L"},
+	'2': {"UD", "RL", "UD", "RL"},
+	'3': {"UR", "RD", "DL", "LU"},
+	'4': {"LUR", "URD", "RDL", "DLU"},
+	'5': {"URDL", "URDL", "URDL", "URDL"},
+}
+
+// blindSpots counts the empty cells that no ray reaches.
 func (b Board) blindSpots(facings []byte) (blind int64, err error) {
-	crossed := make([][4]bool, len(b.Cells)) // by cell and direction
+	rays := make([]string, len(b.Cells)) // by cell: the directions in which it looks
 	for at, cell := range b.Cells {
 		if !isCamera(cell) {
 			continue
 		}
-		if len(facings) == 0 || strings.IndexByte(directions, facings[0]) < 0 {
+		if len(facings) == 0 || strings.IndexByte("URDL", facings[0]) < 0 {
 			return 0, errors.New("a camera has no facing")
 		}
-		facing := strings.IndexByte(directions, facings[0])
-		facings = facings[1:]
-		for _, ray := range rays[cell] {
-			b.cast(at, (facing+ray)%4, crossed)
-		}
+		rays[at], facings = looks[cell][strings.IndexByte("URDL", facings[0])], facings[1:]
 	}
 	if len(facings) > 0 {
 		return 0, errors.New("a facing has no camera")
 	}
+	isSeen := make([]bool, len(b.Cells))
+	b.forEachSegment(func(s segment) {
+		for _, direction := range [...]string{Across: "RL", Down: "DU"}[s.axis] { // forward, then backward
+			hasRay := false
+			for _, at := range s.cells {
+				hasRay = hasRay || strings.ContainsRune(rays[at], direction)
+				isSeen[at] = isSeen[at] || hasRay
+			}
+			slices.Reverse(s.cells)
+		}
+	})
 	for at, cell := range b.Cells {
-		if cell == empty && crossed[at] == [4]bool{} {
+		if cell == empty && !isSeen[at] {
 			blind++
 		}
 	}
 	return blind, nil
-}
-
-// cast marks a ray's cells up to a wall or the edge. It can stop where an earlier ray has gone the same way.
-func (b Board) cast(from, direction int, crossed [][4]bool) {
-	row, column := from/b.Width, from%b.Width
-	for row >= 0 && row < b.Height && column >= 0 && column < b.Width {
-		at := row*b.Width + column
-		if b.Cells[at] == wall || crossed[at][direction] {
-			return
-		}
-		crossed[at][direction] = true
-		row += rowStep[direction]
-		column += columnStep[direction]
-	}
 }

@@ -2,7 +2,6 @@ package checker
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -25,7 +24,7 @@ func randomBytes(random *rand.Rand, count int) []byte {
 // boundOf returns the bound that some bytes prove of a board.
 func boundOf(t *testing.T, board solver.Grid, proof []byte) int {
 	s := &script{t: t, bytes: proof}
-	problem := newProblem(t.Context(), networkOf(Board(board), s.Frees), false)
+	problem := newProblem(networkOf(Board(board), s.Frees))
 	_ = s.Prove(problem, int64(s.byte()))
 	return int(problem.Lower())
 }
@@ -73,11 +72,11 @@ func checkAnyProof(t *testing.T, seed uint32, proof []byte) (isAccepted bool) {
 	var facings []byte
 	for _, cell := range board.Cells {
 		if isCamera(cell) {
-			facings = append(facings, directions[random.IntN(4)])
+			facings = append(facings, "URDL"[random.IntN(4)])
 		}
 	}
 	fewest, want := cctvtest.Fewest(board), cctvtest.Blind(board, facings)
-	blind, err := Check(t.Context(), Board(board), facings, &script{t: t, bytes: proof})
+	blind, err := Check(Board(board), facings, &script{t: t, bytes: proof})
 	if int(blind) != want || err == nil && want > fewest || err != nil && !errors.Is(err, ErrRefused) {
 		t.Fatalf("%dx%d %s facing %s: got %d and %v; they leave %d, and the fewest is %d",
 			board.Height, board.Width, board.Cells, facings, blind, err, want, fewest)
@@ -166,7 +165,7 @@ func optimumOf(net Network) int64 {
 func checkAnySteps(t *testing.T, seed uint32, proof []byte) {
 	net := randomNetwork(cctvtest.Random(int(seed)))
 	s := &script{t: t, bytes: proof, optimum: optimumOf}
-	_ = s.Prove(newProblem(t.Context(), net, false), optimumOf(net))
+	_ = s.Prove(newProblem(net), optimumOf(net))
 }
 
 func TestNoStepProvesTooMuch(t *testing.T) {
@@ -185,7 +184,7 @@ func FuzzSteps(f *testing.F) {
 func TestSplittingAndForkingKeepTheOptimum(t *testing.T) {
 	for seed := range 20_000 {
 		net := randomNetwork(cctvtest.Random(seed))
-		problem := newProblem(t.Context(), net, false)
+		problem := newProblem(net)
 		new(script).exhaust(problem)
 		if got, want := problem.Lower(), optimumOf(net); got != want && got < Infinite/2 || want < got {
 			t.Fatalf("seed %d: got %d, want %d", seed, got, want)
@@ -201,12 +200,11 @@ func TestAMergeNeverLosesAFlag(t *testing.T) {
 	for bit := range spokes {
 		net.Edges = append(net.Edges, Edge{Flag{0, bit}, Flag{2, 0}, 1}, Edge{Flag{1, bit}, Flag{2, 0}, 1})
 	}
-	stopped, stop := context.WithCancel(t.Context())
-	stop()
-	r := reduce(stopped, net)
-	if states, fits := r.pairs(r.newMerger(0, 1), 4); fits {
-		t.Errorf("got %v", states)
-	}
+	_ = newProblem(net).Split(func(r Reducer, _ int) {
+		if r.Merge(0, 1, 4) {
+			t.Errorf("got %v", r.nodes[1].states)
+		}
+	}, func(int64, []Problem) error { return nil })
 }
 
 // triangle has three nodes that each pick one of two flags, and two that pick the same pay 1.
@@ -222,33 +220,39 @@ func triangle() (net Network) {
 
 func TestCutsProveWhatEdgesCannot(t *testing.T) {
 	cutOf := func(bit int) Cut { return Cut{PriceUnit, []Hop{{Edge: bit}, {Edge: 2 + bit}, {Edge: 4 + bit}}} }
-	problem := newProblem(t.Context(), triangle(), false)
-	if err := problem.Bound(Prices{Edges: slices.Repeat([]uint32{PriceUnit}, 6)}, Infinite); err != nil || problem.Lower() != 0 {
+	problem := newProblem(triangle())
+	if err := problem.Bound(slices.Repeat([]uint32{PriceUnit}, 6), nil, Infinite); err != nil || problem.Lower() != 0 {
 		t.Errorf("the edges give %d and %v, want 0", problem.Lower(), err)
 	}
-	if err := problem.Bound(Prices{make([]uint32, 6), []Cut{cutOf(0), cutOf(1)}}, Infinite); err != nil || problem.Lower() != 1 {
+	if err := problem.Bound(make([]uint32, 6), []Cut{cutOf(0), cutOf(1)}, Infinite); err != nil || problem.Lower() != 1 {
 		t.Errorf("the cuts give %d and %v, want 1", problem.Lower(), err)
 	}
 }
 
+// whole is a piece with all of a triangle, whose states each cost so much.
+func whole(cost int32) Piece {
+	costs := []int32{cost, cost}
+	return Piece{[]Copy{{0, costs}, {1, costs}, {2, costs}}, []int{0, 1, 2, 3, 4, 5}}
+}
+
 func TestFaultyStepsAreRefused(t *testing.T) {
-	p, free := newProblem(t.Context(), triangle(), false), make([]uint32, 6)
-	atHome := Division{NodeHomes: make([]int, 3), EdgeHomes: make([]int, 6)}
-	abroad := Division{NodeHomes: atHome.NodeHomes, EdgeHomes: []int{1, 1, 2, 2, 1, 1}, Transfers: map[Transfer]int32{}}
-	for i := range 3 * 2 * 2 {
-		abroad.Transfers[Transfer{i % 3, 1 + i/3%2, 1 << (i / 6)}] = math.MinInt32
-	}
-	ignore := func([]Problem) error { return nil }
+	p, free, copies := newProblem(triangle()), make([]uint32, 6), whole(0).Copies
+	divide := func(pieces ...Piece) error { return p.Divide(pieces, func([]Problem) error { return nil }) }
+	var divideForEver func([]Problem) error
+	divideForEver = func(pieces []Problem) error { return pieces[0].Divide([]Piece{whole(0)}, divideForEver) }
 	for name, err := range map[string]error{
-		"too few prices":       p.Bound(Prices{Edges: free[1:]}, 1),
-		"an open walk":         p.Bound(Prices{free, []Cut{{1, []Hop{{Edge: 0}, {Edge: 2}}}}}, 1),
-		"an edge not there":    p.Bound(Prices{free, []Cut{{1, []Hop{{Edge: 6}}}}}, 1),
-		"a node not there":     p.Fork(Flag{3, 0}, nil),
-		"a flag not there":     p.Fork(Flag{0, -1}, nil),
-		"homeless edges":       p.Divide(Division{NodeHomes: atHome.NodeHomes}, ignore),
-		"a piece not there":    p.Divide(Division{NodeHomes: []int{0, 0, 3}, EdgeHomes: atHome.EdgeHomes}, ignore),
-		"huge transfers":       p.Divide(abroad, ignore),
-		"pieces within pieces": p.Divide(atHome, func(pieces []Problem) error { return pieces[0].Divide(atHome, ignore) }),
+		"too few prices":             p.Bound(free[1:], nil, 1),
+		"an open walk":               p.Bound(free, []Cut{{1, []Hop{{Edge: 0}, {Edge: 2}}}}, 1),
+		"an edge not there":          p.Bound(free, []Cut{{1, []Hop{{Edge: 0}, {Edge: 6}}}}, 1),
+		"a node not there":           p.Fork(Flag{3, 0}, nil),
+		"a flag not there":           p.Fork(Flag{0, -1}, nil),
+		"an edge in two pieces":      divide(whole(0), whole(0)),
+		"an edge twice in a piece":   divide(Piece{copies, []int{0, 0}}),
+		"an edge without its node":   divide(Piece{copies[1:], []int{0}}),
+		"a copy of no node":          divide(Piece{Copies: []Copy{{3, []int32{0, 0}}}}),
+		"a state with no cost":       divide(Piece{Copies: []Copy{{0, []int32{0}}}}),
+		"huge costs":                 divide(Piece{Copies: slices.Repeat(whole(math.MinInt32).Copies, 6)}),
+		"weights scaled to overflow": divideForEver([]Problem{p}),
 	} {
 		if !errors.Is(err, ErrRefused) || p.Lower() != 0 {
 			t.Errorf("%s: got %v, and the bound %d", name, err, p.Lower())
@@ -256,17 +260,81 @@ func TestFaultyStepsAreRefused(t *testing.T) {
 	}
 }
 
-func TestTheProverCannotReachTheNetworkOrTheBounds(t *testing.T) {
-	p := newProblem(t.Context(), triangle(), false)
-	copied := p.Network()
-	copied.Nodes[0][0].Cost, copied.Nodes[0][1].Cost, copied.Edges[0].Weight = 9, 9, 9
-	dear := newProblem(t.Context(), copied, false)
-	_ = p.Divide(Division{NodeHomes: make([]int, 3), EdgeHomes: make([]int, 6)}, func(pieces []Problem) error {
-		pieces[0] = dear
+// Each trick would lift a triangle's bound above its optimum of 1, if it worked.
+func TestAHostileProverGainsNothing(t *testing.T) {
+	free, dear := make([]uint32, 6), newProblem(Network{Nodes: [][]State{{{Cost: 9 * Scale}}}})
+	exhaust := func(problems []Problem) error {
+		for _, p := range problems {
+			new(script).exhaust(p)
+		}
 		return nil
-	})
-	if p.Lower() != 0 || optimumOf(p.net) != 1 {
-		t.Errorf("got the bound %d of %v", p.Lower(), p.net)
+	}
+	for name, trick := range map[string]func(p Problem) error{
+		"change the copy of the network": func(p Problem) error {
+			net := p.Network()
+			net.Nodes[0][0].Cost, net.Nodes[0][1].Cost, net.Edges[0].Weight = 9, 9, 9
+			return nil
+		},
+		"put another problem in a piece's place": func(p Problem) error {
+			return p.Divide([]Piece{whole(0)}, func(pieces []Problem) error {
+				pieces[0] = dear
+				return nil
+			})
+		},
+		"make up costs": func(p Problem) error { return p.Divide([]Piece{whole(math.MaxInt32)}, exhaust) },
+		"raise the costs once they are checked": func(p Problem) error {
+			piece := whole(0)
+			return p.Divide([]Piece{piece}, func(pieces []Problem) error {
+				copy(piece.Copies[0].Costs, []int32{9 * Scale, 9 * Scale})
+				return exhaust(pieces)
+			})
+		},
+		"drop every state by a low cutoff": func(p Problem) error { return p.Bound(free, nil, math.MinInt64) },
+		"fork on a flag that no state raises": func(p Problem) error {
+			return p.Fork(Flag{0, 9}, func(down, up Problem) error { return exhaust([]Problem{down, up}) })
+		},
+		"narrow one side again and again": func(p Problem) error {
+			return p.Fork(Flag{0, 0}, func(down, up Problem) error {
+				_ = down.Fork(Flag{0, 0}, func(_, _ Problem) error { return p.Bound(free, nil, Infinite) })
+				return exhaust([]Problem{down, up})
+			})
+		},
+		"reduce the parts once they are made": func(p Problem) error {
+			var kept Reducer
+			return p.Split(func(r Reducer, _ int) { kept = r }, func(_ int64, parts []Problem) error {
+				reduceFully(kept, 3)
+				return exhaust(parts)
+			})
+		},
+		"merge what is not two neighbours": func(p Problem) error {
+			return p.Split(func(r Reducer, _ int) {
+				r.Merge(0, 0, maxStates)
+				r.Merge(-1, 0, maxStates)
+				r.Merge(0, 3, maxStates)
+				r.Merge(0, 1, math.MinInt)
+			}, func(_ int64, parts []Problem) error { return exhaust(parts) })
+		},
+		"ask the most of every inequality": func(p Problem) error {
+			twice := Cut{math.MaxUint32, slices.Repeat([]Hop{{Edge: 0}, {Edge: 2}, {Edge: 4}}, 2)}
+			return p.Bound(slices.Repeat([]uint32{math.MaxUint32}, 6), slices.Repeat([]Cut{twice, {}}, 1000), math.MaxInt64)
+		},
+	} {
+		p := newProblem(triangle())
+		err := trick(p)
+		new(script).exhaust(p)
+		if err != nil || p.Lower() > 1 {
+			t.Errorf("%s: got %v, and the bound %d", name, err, p.Lower())
+		}
+	}
+}
+
+func TestOddBoards(t *testing.T) {
+	for _, rows := range []string{"0", "6", "3", "000/060", "1234/5432", "010203040", "0/1/0/1/0", "161/606/161", "02121212120"} {
+		board := solver.Grid{Height: 1 + strings.Count(rows, "/"), Cells: []byte(strings.ReplaceAll(rows, "/", ""))}
+		board.Width = len(board.Cells) / board.Height
+		if got, want := boundOf(t, board, nil), cctvtest.Fewest(board); got != want {
+			t.Errorf("%s: got %d, want %d", rows, got, want)
+		}
 	}
 }
 
@@ -279,7 +347,7 @@ func TestBadInputIsNeitherAcceptedNorRefused(t *testing.T) {
 		{Board{}, ""}, {Board{-1, -1, []byte("0")}, ""}, {Board{2, 2, []byte("000")}, ""}, {Board{1, 1, []byte("7")}, "U"},
 		{Board{1, maxSide + 1, bytes.Repeat([]byte("6"), maxSide+1)}, ""}, {line, ""}, {line, "LL"}, {line, "x"},
 	} {
-		if _, err := Check(t.Context(), c.board, []byte(c.facings), new(script)); err == nil || errors.Is(err, ErrRefused) {
+		if _, err := Check(c.board, []byte(c.facings), new(script)); err == nil || errors.Is(err, ErrRefused) {
 			t.Errorf("%v facing %q: got %v", c.board, c.facings, err)
 		}
 	}

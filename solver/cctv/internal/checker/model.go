@@ -2,7 +2,6 @@ package checker
 
 import "slices"
 
-// A segment is a stretch of a row or column, from wall to wall, that holds a camera. Rays stay within their segments.
 // The proof may free any segments: the model takes them as seen from end to end, and asks nothing of their cameras.
 // That can only lower the optimum. Each other segment is cut into links of a few cameras, and each link is a node.
 //
@@ -15,17 +14,7 @@ import "slices"
 //
 // So no hard edge is paid, and the network's optimum is at most the board's.
 
-// Axis is the way that a segment runs. Forward is to the right, or down.
-type Axis int
-
-// The axes.
-const (
-	Across Axis = iota
-	Down
-)
-
-// linkCameras is the most cameras in a link, whose states grow with their square.
-const linkCameras = 7
+const linkCameras = 7 // at most, since a link's states grow with their square
 
 // The flags of a link. Its gap j is the empty cells that come after j of its cameras.
 const (
@@ -45,18 +34,13 @@ type model struct {
 	// By cell.
 	isFreed  []bool  // it lies in a freed segment
 	holders  []uint8 // the other segments that it lies in: 0, 1 or 2
-	rowFlags []Flag  // if there are 2, the flag that it has in its row
-}
-
-type segment struct {
-	axis  Axis
-	cells []int
+	rowFlags []Flag  // the flag that it has in its row
 }
 
 func networkOf(board Board, frees func(firstCell int, axis Axis) bool) Network {
 	area := len(board.Cells)
 	m := model{board: board, isFreed: make([]bool, area), holders: make([]uint8, area), rowFlags: make([]Flag, area)}
-	var kept []segment
+	var held []segment
 	board.forEachSegment(func(s segment) {
 		if frees(s.cells[0], s.axis) {
 			for _, at := range s.cells {
@@ -67,47 +51,18 @@ func networkOf(board Board, frees func(firstCell int, axis Axis) bool) Network {
 		for _, at := range s.cells {
 			m.holders[at]++
 		}
-		kept = append(kept, segment{s.axis, slices.Clone(s.cells)})
+		held = append(held, segment{s.axis, slices.Clone(s.cells)})
 	})
-	for _, s := range kept {
+	for _, s := range held {
 		m.addSegment(s)
 	}
-	m.addUnseeable()
-	return m.net
-}
-
-// forEachSegment visits those of all rows, and then those of all columns. It reuses their list of cells.
-func (b Board) forEachSegment(visit func(segment)) {
-	var cells []int
-	walkLine := func(axis Axis, first, stride, length int) {
-		for i := range length + 1 {
-			if at := first + i*stride; i < length && b.Cells[at] != wall {
-				cells = append(cells, at)
-				continue
-			}
-			if slices.ContainsFunc(cells, func(at int) bool { return isCamera(b.Cells[at]) }) {
-				visit(segment{axis, cells})
-			}
-			cells = cells[:0]
-		}
-	}
-	for row := range b.Height {
-		walkLine(Across, row*b.Width, 1, b.Width)
-	}
-	for column := range b.Width {
-		walkLine(Down, column, b.Width, b.Height)
-	}
-}
-
-// addUnseeable adds a node with no choice, which costs the empty cells that lie in no segment.
-func (m *model) addUnseeable() {
-	var unseeable State
-	for at, cell := range m.board.Cells {
+	var unseeable State // of a node with no choice, which costs the empty cells that lie in no segment
+	for at, cell := range board.Cells {
 		if cell == empty && !m.isFreed[at] && m.holders[at] == 0 {
 			unseeable.Cost++
 		}
 	}
-	m.net.Nodes = append(m.net.Nodes, []State{unseeable})
+	return Network{append(m.net.Nodes, []State{unseeable}), m.net.Edges}
 }
 
 // link is a node in the making.
@@ -127,28 +82,21 @@ func (m *model) addSegment(s segment) {
 			l = link{hasBefore: true}
 		}
 		node, gap := len(m.net.Nodes), len(l.cameras)
-		switch {
-		case isCamera(cell):
-			m.cross(at, s.axis, Flag{node, cameraTaken + len(l.cameras)}, Infinite)
+		flag, weight := Flag{node, gapUnseen + gap}, int64(1)
+		if isCamera(cell) {
+			flag, weight = Flag{node, cameraTaken + len(l.cameras)}, Infinite
 			l.cameras = append(l.cameras, cell)
+		}
+		switch {
+		case m.holders[at] == 2 && s.axis == Across:
+			m.rowFlags[at] = flag
 		case m.holders[at] == 2:
-			m.cross(at, s.axis, Flag{node, gapUnseen + gap}, 1)
-		case !m.isFreed[at]:
+			m.net.Edges = append(m.net.Edges, Edge{m.rowFlags[at], flag, weight})
+		case cell == empty && !m.isFreed[at]:
 			l.private[gap]++
 		}
 	}
 	m.addLink(l)
-}
-
-// cross joins the flags that a cell has in its row and in its column, if it has both.
-func (m *model) cross(at int, axis Axis, flag Flag, weight int64) {
-	switch {
-	case m.holders[at] < 2:
-	case axis == Across:
-		m.rowFlags[at] = flag
-	default:
-		m.net.Edges = append(m.net.Edges, Edge{m.rowFlags[at], flag, weight})
-	}
 }
 
 func (m *model) addLink(l link) {
@@ -165,30 +113,19 @@ func (m *model) addLink(l link) {
 // before them comes from an earlier link, and one that starts after them is no ray. For a backward ray it is the reverse.
 const before = -1
 
-func (l link) after() int { return len(l.cameras) }
-
 // states has one for each pair of starts that facings can give.
-func (l link) states() []State {
-	starts := len(l.cameras) + 1
-	states := make([]State, 0, starts*starts)
-	for forward := before; forward <= l.after(); forward++ {
-		for backward := before; backward <= l.after(); backward++ {
-			if l.isPossible(forward, backward) {
+func (l link) states() (states []State) {
+	after := len(l.cameras)
+	for forward := before; forward <= after; forward++ {
+		for backward := before; backward <= after; backward++ {
+			comesFromNowhere := forward == before && !l.hasBefore || backward == after && !l.hasAfter
+			isOneCamera := forward == backward && isIndex(forward, len(l.cameras))
+			if !comesFromNowhere && (!isOneCamera || canLookBothWays(l.cameras[forward])) {
 				states = append(states, l.state(forward, backward))
 			}
 		}
 	}
 	return states
-}
-
-func (l link) isPossible(forward, backward int) bool {
-	if forward == before && !l.hasBefore || backward == l.after() && !l.hasAfter {
-		return false
-	}
-	if forward == backward && forward != before && forward != l.after() {
-		return canLookBothWays(l.cameras[forward])
-	}
-	return true
 }
 
 func (l link) state(forward, backward int) (state State) {
@@ -197,9 +134,10 @@ func (l link) state(forward, backward int) (state State) {
 			state.Flags |= 1 << bit
 		}
 	}
+	after := len(l.cameras)
 	raiseIf(forward == before, needsForwardRay)
-	raiseIf(forward == l.after(), givesNoForwardRay)
-	raiseIf(backward == l.after(), needsBackwardRay)
+	raiseIf(forward == after, givesNoForwardRay)
+	raiseIf(backward == after, needsBackwardRay)
 	raiseIf(backward == before, givesNoBackwardRay)
 	for i, camera := range l.cameras {
 		raiseIf(takes(camera, i == forward, i == backward), cameraTaken+i)
@@ -217,11 +155,8 @@ func canLookBothWays(camera byte) bool { return camera != '1' && camera != '3' }
 // takes reports whether a segment takes a camera by asking these rays of it. Its row and its column cannot both do so:
 // types 1 and 2 look along one axis only, and type 4 looks both ways along one only.
 func takes(camera byte, forward, backward bool) bool {
-	switch camera {
-	case '1', '2':
-		return forward || backward
-	case '4':
+	if camera == '4' {
 		return forward && backward
 	}
-	return false
+	return (camera == '1' || camera == '2') && (forward || backward)
 }

@@ -50,33 +50,48 @@ func (s *script) Frees(int, Axis) bool { return s.byte() >= 230 }
 
 // Prove goes on after a step is refused, which must have left no trace.
 func (s *script) Prove(p Problem, target int64) error {
-	if p.Lower() == Infinite {
-		return nil // a side with no solution, whose network is still its parent's
-	}
 	whole := p.Network()
 	for isDone := false; !isDone; {
 		net := p.Network()
-		switch step := s.byte() % 8; step {
+		switch step := s.byte() % 9; step {
 		case 0:
 			s.exhaust(p)
 			isDone = true
 		case 1:
-			_ = p.Fork(Flag{s.index(len(net.Nodes)), s.index(20)}, func(down, up Problem) error { return s.proveAll(down, up) })
+			s.fork(p, Flag{s.index(len(net.Nodes)), s.index(20)})
 			isDone = true
 		case 2:
-			_ = p.Split(func(_ int64, parts []Problem) error { return s.proveAll(parts...) })
+			_ = p.Split(s.reduce, func(_ int64, parts []Problem) error { return s.proveAll(parts...) })
 			isDone = true
 		case 3:
-			isDone = p.Divide(s.division(net), func(pieces []Problem) error { return s.proveAll(pieces...) }) == nil
+			isDone = p.Divide(s.pieces(net), func(pieces []Problem) error { return s.proveAll(pieces...) }) == nil
+		case 4:
+			p.Propagate()
 		default:
 			cutoff := s.number(func(b int) int64 { return max(target, p.Lower()) + int64(b%4) })
-			_ = p.Bound(s.prices(net, step > 5), cutoff)
+			prices, cuts := s.prices(net, step > 6)
+			_ = p.Bound(prices, cuts, cutoff)
 		}
 	}
 	if s.optimum != nil && p.Lower() > s.optimum(whole) {
 		s.t.Fatalf("the bound is %d, and the optimum %d, of %v", p.Lower(), s.optimum(whole), whole)
 	}
 	return nil
+}
+
+// fork does not hold the bound of a side with no state against its network, which is still its parent's.
+func (s *script) fork(p Problem, flag Flag) {
+	_ = p.Fork(flag, func(down, up Problem) error {
+		for i, side := range []Problem{down, up} {
+			optimum := s.optimum
+			if !canBe(p.net.Nodes[flag.Node], flag, i == 1) {
+				s.optimum = nil
+			}
+			_ = s.proveAll(side)
+			s.optimum = optimum
+		}
+		return nil
+	})
 }
 
 func (s *script) proveAll(problems ...Problem) error {
@@ -90,8 +105,38 @@ func (s *script) proveAll(problems ...Problem) error {
 	return nil
 }
 
+// reduce applies any rules to any numbers.
+func (s *script) reduce(r Reducer, nodes int) {
+	for range s.byte() % 32 {
+		switch node := s.index(nodes); s.byte() % 4 {
+		case 0:
+			r.Settle(node)
+		case 1:
+			r.DropDominated(node)
+		case 2:
+			r.Merge(node, s.index(nodes), s.index(maxStates))
+		case 3:
+			_, edges := r.Size(node)
+			far, _ := r.Neighbour(node, s.index(edges))
+			r.Merge(node, far, s.index(8))
+		}
+	}
+}
+
+// reduceFully leaves no edge that could be settled, and so a fork on any edge makes progress.
+func reduceFully(r Reducer, nodes int) {
+	for isChanged := true; isChanged; {
+		isChanged = false
+		for node := range nodes {
+			hasDropped, hasSettled := r.DropDominated(node), r.Settle(node) != nil
+			far, _ := r.Neighbour(node, 0)
+			isChanged = r.Merge(node, far, 4) || hasDropped || hasSettled || isChanged
+		}
+	}
+}
+
 func (s *script) exhaust(p Problem) {
-	_ = p.Split(func(_ int64, parts []Problem) error {
+	_ = p.Split(reduceFully, func(_ int64, parts []Problem) error {
 		for _, part := range parts {
 			_ = part.Fork(part.Network().Edges[0].A, func(down, up Problem) error {
 				for _, side := range []Problem{down, up} {
@@ -106,14 +151,14 @@ func (s *script) exhaust(p Problem) {
 	})
 }
 
-func (s *script) prices(net Network, hasCuts bool) (prices Prices) {
+func (s *script) prices(net Network, hasCuts bool) (prices []uint32, cuts []Cut) {
 	for range len(net.Edges) + s.byte()/255 {
-		prices.Edges = append(prices.Edges, s.price())
+		prices = append(prices, s.price())
 	}
 	for hasCuts && len(net.Edges) > 0 && s.byte()%4 > 0 {
-		prices.Cuts = append(prices.Cuts, Cut{s.price(), s.walk(net)})
+		cuts = append(cuts, Cut{s.price(), s.walk(net)})
 	}
-	return prices
+	return prices, cuts
 }
 
 // walk wanders until it is back where it began. One that is not is usually left out.
@@ -127,7 +172,7 @@ func (s *script) walk(net Network) (hops []Hop) {
 			}
 		}
 		hop := ways[s.byte()%len(ways)]
-		_, far := net.Edges[hop.Edge].from(at)
+		_, far := hop.ends(net)
 		hop.Edge = int(s.number(func(int) int64 { return int64(hop.Edge) }))
 		hops, at = append(hops, hop), far.Node
 		if at == start {
@@ -140,18 +185,24 @@ func (s *script) walk(net Network) (hops []Hop) {
 	return hops
 }
 
-func (s *script) division(net Network) Division {
-	d := Division{Transfers: map[Transfer]int32{}}
-	pieces := min(3, len(net.Nodes))
-	for node, states := range net.Nodes {
-		d.NodeHomes = append(d.NodeHomes, s.index(pieces))
-		for _, state := range states {
-			amount := s.number(func(b int) int64 { return int64(b%9-4) * Scale / 4 })
-			d.Transfers[Transfer{node, s.byte() % pieces, state.Flags}] = int32(amount)
+// pieces usually gives each edge to one piece, and shares each cost out among the copies with little rest.
+func (s *script) pieces(net Network) []Piece {
+	pieces := make([]Piece, 1+s.byte()%3)
+	for i := range len(net.Edges) + s.byte()/255 {
+		for range 1 + s.byte()/250 {
+			piece := &pieces[s.byte()%len(pieces)]
+			piece.Edges = append(piece.Edges, int(s.number(func(int) int64 { return int64(i) })))
 		}
 	}
-	for range len(net.Edges) + s.byte()/255 {
-		d.EdgeHomes = append(d.EdgeHomes, s.index(pieces))
+	for node, states := range net.Nodes {
+		for i := range pieces {
+			c := Copy{Node: int(s.number(func(int) int64 { return int64(node) }))}
+			for _, state := range states {
+				share := state.Cost * Scale / int64(len(pieces))
+				c.Costs = append(c.Costs, int32(s.number(func(b int) int64 { return share + int64((b+1)%3-1)*Scale/4 })))
+			}
+			pieces[i].Copies = append(pieces[i].Copies, c)
+		}
 	}
-	return d
+	return pieces
 }

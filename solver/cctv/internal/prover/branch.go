@@ -73,13 +73,16 @@ func (t *part) priceEdges() error {
 	for i, edge := range t.net.Edges {
 		prices[i] = uint32(edge.Price)
 	}
-	return t.problem.Bound(checker.Prices{Edges: prices}, checker.Infinite)
+	return t.problem.Bound(prices, nil, checker.Infinite)
 }
 
 // bound raises a node's bound until that levels off, or the node is thin. It returns nil if the node is closed.
 func (t *tree) bound(problem checker.Problem, node branch.Node) (*branch.Node, error) {
 	var refusal error
-	witness := func(r *cycle.Relaxation) { refusal = cmp.Or(refusal, problem.Bound(pricesOf(r), t.base+t.target)) }
+	witness := func(r *cycle.Relaxation) {
+		refusal = cmp.Or(refusal, problem.Bound(pricesOf(r), cutsOf(r), t.base+t.target))
+		t.propagate(problem)
+	}
 	work := stepWork * int64(t.net.Size())
 	step := branch.Step{Net: &t.net, Unit: t.unit, Node: node, Upper: t.target, Work: work, Witness: witness}
 	for {
@@ -92,12 +95,18 @@ func (t *tree) bound(problem checker.Problem, node branch.Node) (*branch.Node, e
 		case len(outcome.Nodes) == 0 && problem.Lower() >= t.base+t.target:
 			return nil, nil
 		case len(outcome.Nodes) == 0: // every flag is fixed, so a reduction leaves no part
-			return nil, problem.Split(func(int64, []checker.Problem) error { return nil })
+			return nil, problem.Split(t.reduce, func(int64, []checker.Problem) error { return nil })
 		}
 		step.Node = outcome.Nodes[0]
 		if len(step.Node.Forks) > 0 || t.isThin(&step.Node) {
 			return &step.Node, nil
 		}
+	}
+}
+
+// propagate drops the states that the hard edges rule out, as the worker does.
+func (t *tree) propagate(problem checker.Problem) {
+	for problem.Propagate() && !t.meter.Look() {
 	}
 }
 
@@ -120,6 +129,7 @@ func (t *tree) finish(problem checker.Problem, node *branch.Node, room room) err
 	fork := node.Forks[0]
 	closeSide := func(side checker.Problem, up bool) error {
 		fixes := slices.Concat(node.Fixes, []branch.Fix{{Port: fork.Port, Up: up}})
+		t.propagate(side)
 		open, err := t.bound(side, branch.Node{Fixes: fixes, Bound: node.Bound, Point: node.Point})
 		if err != nil || open == nil {
 			return err
@@ -137,20 +147,24 @@ func (t *tree) finish(problem checker.Problem, node *branch.Node, room room) err
 	})
 }
 
-func pricesOf(r *cycle.Relaxation) checker.Prices {
-	prices := checker.Prices{Edges: make([]uint32, len(r.Prices))}
-	for i := range prices.Edges {
-		prices.Edges[i] = uint32(r.HeldPrice(i))
+func pricesOf(r *cycle.Relaxation) []uint32 {
+	prices := make([]uint32, len(r.Prices))
+	for i := range prices {
+		prices[i] = uint32(r.HeldPrice(i))
 	}
+	return prices
+}
+
+func cutsOf(r *cycle.Relaxation) (cuts []checker.Cut) {
 	hops := make([]checker.Hop, len(r.Hops))
 	for i, hop := range r.Hops {
 		hops[i].Edge, hops[i].Backward, hops[i].Either = hop.Unpack()
 	}
 	for _, cut := range r.Cuts {
 		if cut.Price > 0 {
-			prices.Cuts = append(prices.Cuts, checker.Cut{Price: uint32(cut.Price), Hops: hops[:cut.Hops]})
+			cuts = append(cuts, checker.Cut{Price: uint32(cut.Price), Hops: hops[:cut.Hops]})
 		}
 		hops = hops[cut.Hops:]
 	}
-	return prices
+	return cuts
 }

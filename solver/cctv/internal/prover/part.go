@@ -49,7 +49,7 @@ func (t *part) addNode(node int, states []checker.State, joined uint32) {
 		t.flags = append(t.flags, checker.Flag{Node: node, Bit: bits.TrailingZeros32(joined)})
 		t.net.Ports = append(t.net.Ports, network.Port{Node: int32(node), Name: int32(len(t.net.Ports))})
 	}
-	least := leastCost(states)
+	least := slices.MinFunc(states, func(a, b checker.State) int { return cmp.Compare(a.Cost, b.Cost) }).Cost
 	for _, state := range states {
 		var flags uint32
 		for port, flag := range t.flags[first:] {
@@ -58,10 +58,6 @@ func (t *part) addNode(node int, states []checker.State, joined uint32) {
 		t.net.States = append(t.net.States, network.State{Flags: flags, Cost: int32(state.Cost - least)})
 	}
 	t.net.CloseNode()
-}
-
-func leastCost(states []checker.State) int64 {
-	return slices.MinFunc(states, func(a, b checker.State) int { return cmp.Compare(a.Cost, b.Cost) }).Cost
 }
 
 // solve asks the solver for the part's optimum, or a bound that is enough.

@@ -70,7 +70,7 @@ func (p *Prover) split(problem checker.Problem, shape network.Shape, aim aim, ro
 	if err := room.holds(splitBytes(shape)); err != nil {
 		return err
 	}
-	return problem.Split(func(base int64, problems []checker.Problem) error {
+	return problem.Split(p.reduce, func(base int64, problems []checker.Problem) error {
 		missing := aim.target - base
 		var parts []*part
 		for _, problem := range problems {

@@ -13,6 +13,7 @@ import (
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/cmd/internal/verify"
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/solver"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 )
@@ -26,7 +27,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Check every part's checksum and schema, every board against the seed or the imported
 copy, and every count and facing. Then confirm the answers. A cctv optimum above judge size
 is proven to a small checker that shares no code with the solver. Other boards are solved
-again: by plain methods, and where those cannot reach, as a turned or mirrored copy.
+again: by plain methods, and where those cannot reach, as a turned copy.
 A large run has its cheap boards confirmed first, and then a seeded sample of the rest.
 
 The exit code is 1 if anything is wrong. Boards that are still to do are no fault.`,
@@ -112,8 +113,8 @@ func describeChecks(run *data.Run, report *verify.Report) *bytes.Buffer {
 		}
 		fmt.Fprintf(text, "Compared %s with %s, and recounted the cells.\n", terminal.Counted(report.Rows(), "board"), origin)
 	}
-	if report.Recounted > 0 {
-		fmt.Fprintf(text, "Recounted what the facings leave unseen on %s.\n", terminal.Counted(report.Recounted, "board"))
+	if withFacings := report.Rows() - report.Failed; withFacings > 0 && run.Manifest.Puzzle == solver.CCTV {
+		fmt.Fprintf(text, "Recounted what the facings leave unseen on %s.\n", terminal.Counted(withFacings, "board"))
 	}
 	if report.LowerBounds > 0 {
 		fmt.Fprintf(text, "Checked the lower bounds of %s of %s by a plain method.\n",
@@ -138,7 +139,7 @@ func describeAnswers(text *bytes.Buffer, report *verify.Report) {
 	}
 	switch again := humanize.Comma(report.SolvedAgain()); {
 	case report.ByTurning > 0:
-		fmt.Fprintf(text, "Solved %s of %s again: %s by a plain method, and %s turned or mirrored by the main solver.\n",
+		fmt.Fprintf(text, "Solved %s of %s again: %s by a plain method, and %s turned by the main solver.\n",
 			again, boards, humanize.Comma(report.ByPlainMethod), humanize.Comma(report.ByTurning))
 	case report.ByPlainMethod > 0:
 		fmt.Fprintf(text, "Solved %s of %s again by a plain method.\n", again, boards)

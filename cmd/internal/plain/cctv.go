@@ -3,6 +3,7 @@
 package plain
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -15,62 +16,69 @@ const (
 
 	// directions are in clockwise order. A direction or a facing is an index into it.
 	directions = "URDL"
+
+	// A set of rays has a bit for each direction.
+	up, right, down, left, all = 1, 2, 4, 8, 15
 )
 
 var (
 	rowStep    = [4]int{-1, 0, 1, 0}
 	columnStep = [4]int{0, 1, 0, -1}
 
-	// looks holds the directions that each type of camera sees when it faces U.
-	looks = [6][]int{1: {0}, 2: {0, 2}, 3: {0, 1}, 4: {3, 0, 1}, 5: {0, 1, 2, 3}}
+	// looks holds the rays of each type of camera when it faces U.
+	looks = [6]uint8{1: up, 2: up | down, 3: up | right, 4: left | up | right, 5: all}
+	// lets holds the rays that each kind of cell lets through.
+	lets = [256]uint8{empty: all, '1': all, '2': all, '3': all, '4': all, '5': all}
 	// distinctFacings is the number of quarter turns after which each type's picture repeats.
 	distinctFacings = [6]int{1: 4, 2: 2, 3: 4, 4: 4, 5: 1}
 )
 
-// Seen reports for each cell whether it is empty and a camera sees it.
-// There must be one facing for each camera, in reading order.
-func Seen(board solver.Grid, facings []byte) ([]bool, error) {
-	if err := board.Check(solver.CCTV); err != nil {
-		return nil, err
-	}
-	cameras := cameraCells(board)
-	if len(facings) != len(cameras) {
-		return nil, fmt.Errorf("found %d facings, expected %d, one for each camera", len(facings), len(cameras))
-	}
-	seen := make([]bool, len(board.Cells))
-	// A ray ends where another has gone the same way before, which keeps the work linear in the area.
-	crossed := make([][4]bool, len(board.Cells))
-	for i, camera := range cameras {
-		facing := strings.IndexByte(directions, facings[i])
-		if facing < 0 {
-			return nil, fmt.Errorf("found the facing %q for camera %d, expected U, R, D or L", facings[i:i+1], i+1)
-		}
-		for _, look := range looks[board.Cells[camera]-empty] {
-			direction := (look + facing) % 4
-			followRay(board, camera, direction, func(cell int) bool {
-				fresh := !crossed[cell][direction]
-				crossed[cell][direction] = true
-				seen[cell] = board.Cells[cell] == empty
-				return fresh
-			})
-		}
-	}
-	return seen, nil
-}
-
-// BlindSpots counts the empty cells that the facings leave unseen.
+// BlindSpots counts the empty cells that the facings leave unseen. There must be one for each camera, in reading order.
 func BlindSpots(board solver.Grid, facings []byte) (int, error) {
-	seen, err := Seen(board, facings)
-	if err != nil {
+	if err := board.Check(solver.CCTV); err != nil {
 		return 0, err
 	}
-	blind := 0
-	for i, cell := range board.Cells {
-		if cell == empty && !seen[i] {
-			blind++
+	walls := bytes.Count(board.Cells, []byte{wall})
+	if cameras := len(board.Cells) - walls - bytes.Count(board.Cells, []byte{empty}); len(facings) != cameras {
+		return 0, fmt.Errorf("found %d facings, expected %d, one for each camera", len(facings), cameras)
+	}
+	rays := make([]uint8, len(board.Cells)) // by cell: those that leave it
+	cell := 0
+	for i := range facings {
+		for !isCamera(board.Cells[cell]) {
+			cell++
+		}
+		facing := strings.IndexByte(directions, facings[i])
+		if facing < 0 {
+			return 0, fmt.Errorf("found the facing %q for camera %d, expected U, R, D or L", facings[i:i+1], i+1)
+		}
+		rays[cell] = raysOf(board.Cells[cell], facing)
+		cell++
+	}
+	// One sweep from the first cell carries the rays right and down. One from the last carries them left and up.
+	sweep(board, rays, 0, +1, right, down)
+	sweep(board, rays, len(rays)-1, -1, left, up)
+	return bytes.Count(rays, []byte{0}) - walls, nil
+}
+
+func raysOf(camera byte, facing int) uint8 {
+	turned := looks[camera-empty] << facing
+	return (turned | turned>>4) & all
+}
+
+// sweep gives each cell the ray along the row from the cell before it, and the ray across from the row before.
+func sweep(board solver.Grid, rays []uint8, cell, step int, along, across uint8) {
+	for row := range board.Height {
+		var arriving uint8
+		for range board.Width {
+			if row > 0 {
+				arriving |= rays[cell-step*board.Width] & across
+			}
+			rays[cell] |= arriving & lets[board.Cells[cell]]
+			arriving = rays[cell] & along
+			cell += step
 		}
 	}
-	return blind, nil
 }
 
 // MinBlindSpots tries every facing of every camera. It returns false, without searching, if that
@@ -91,7 +99,7 @@ func MinBlindSpots(board solver.Grid, maxSteps int64) (answer int, ok bool) {
 		ways *= int64(len(views))
 		cameras = append(cameras, views)
 	}
-	blind := strings.Count(string(board.Cells), string(empty))
+	blind := bytes.Count(board.Cells, []byte{empty})
 	return tryFacings(cameras, make([]int32, len(board.Cells)), blind), true
 }
 
@@ -119,44 +127,36 @@ func tryFacings(cameras [][][]int, watchers []int32, blind int) int {
 
 // viewsOf lists the empty cells that a camera sees with each facing, and the steps it takes to try them all once.
 func viewsOf(board solver.Grid, camera int) (views [][]int, steps int64) {
-	cameraType := board.Cells[camera] - empty
-	for facing := range distinctFacings[cameraType] {
+	for facing := range distinctFacings[board.Cells[camera]-empty] {
 		var view []int
 		steps++
-		for _, look := range looks[cameraType] {
-			followRay(board, camera, (look+facing)%4, func(cell int) bool {
+		for direction := range 4 {
+			if raysOf(board.Cells[camera], facing)>>direction&1 == 0 {
+				continue
+			}
+			row, column := camera/board.Width, camera%board.Width
+			for inside(board, row, column) && board.Cells[row*board.Width+column] != wall {
 				steps++
-				if board.Cells[cell] == empty {
+				if cell := row*board.Width + column; board.Cells[cell] == empty {
 					view = append(view, cell)
 				}
-				return true
-			})
+				row, column = row+rowStep[direction], column+columnStep[direction]
+			}
 		}
 		views = append(views, view)
 	}
 	return views, steps
 }
 
-// followRay visits the cells beyond start, up to a wall or the edge, while visit returns true.
-func followRay(board solver.Grid, start, direction int, visit func(cell int) bool) {
-	row, column := start/board.Width, start%board.Width
-	for {
-		row, column = row+rowStep[direction], column+columnStep[direction]
-		cell := row*board.Width + column
-		if !inside(board, row, column) || board.Cells[cell] == wall || !visit(cell) {
-			return
-		}
-	}
-}
-
 func inside(board solver.Grid, row, column int) bool {
 	return row >= 0 && row < board.Height && column >= 0 && column < board.Width
 }
 
-func cameraCells(board solver.Grid) []int {
-	var cameras []int
+func isCamera(cell byte) bool { return cell > empty && cell < wall }
+
+func cameraCells(board solver.Grid) (cameras []int) {
 	for i, cell := range board.Cells {
-		if cell != empty && cell != wall {
+		if isCamera(cell) {
 			cameras = append(cameras, i)
 		}
 	}

@@ -54,7 +54,7 @@ func isWatched(board solver.Grid, facings []byte, cell int) bool {
 	return false
 }
 
-func TestSeenAgreesWithLookingFromEachCell(t *testing.T) {
+func TestBlindSpotsAgreesWithLookingFromEachCell(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 2000 {
 		board := randomGrid(random, 7, "00000000011234566")
@@ -62,14 +62,14 @@ func TestSeenAgreesWithLookingFromEachCell(t *testing.T) {
 		for i := range facings {
 			facings[i] = "URDL"[random.IntN(4)]
 		}
-		seen, err := Seen(board, facings)
-		if err != nil {
-			t.Fatal(err)
-		}
+		want := 0
 		for i, cell := range board.Cells {
-			if want := cell == '0' && isWatched(board, facings, i); seen[i] != want {
-				t.Fatalf("%+v facing %s: cell %d seen is %v", board, facings, i, seen[i])
+			if cell == '0' && !isWatched(board, facings, i) {
+				want++
 			}
+		}
+		if got, err := BlindSpots(board, facings); got != want || err != nil {
+			t.Fatalf("%+v facing %s: got %d and %v, want %d", board, facings, got, err, want)
 		}
 	}
 }
@@ -88,7 +88,7 @@ func TestBadFacingsAreNamed(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", facings, err, want)
 		}
 	}
-	if _, err := Seen(grid("107"), []byte("UU")); err == nil {
+	if _, err := BlindSpots(grid("107"), []byte("UU")); err == nil {
 		t.Error("accepted the cell 7")
 	}
 }

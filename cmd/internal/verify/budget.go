@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/pipeline"
 )
 
 const (
@@ -21,6 +20,8 @@ const (
 	// A check may be harder than the solving was, and this machine slower.
 	slowdown  = 10
 	extraTime = 10 * time.Second
+
+	century = 100 * 365 * 24 * time.Hour // stands for no limit
 
 	// On an easy board, a check takes this much more than the solving did.
 	timePerBoard = 20 * time.Microsecond
@@ -105,7 +106,7 @@ func countDue(due [][]grade) (count int64) {
 func timeLimit(row *data.Row, budget time.Duration) time.Duration {
 	switch {
 	case budget < 0:
-		return pipeline.NoTimeout
+		return century
 	case storedTime(row) > budget:
 		return max(1, budget/glancesPerBudget) // zero would mean the default
 	}

@@ -44,27 +44,17 @@ var cctvChecks = puzzle{
 const proofMemory = 2
 
 // prove has the checker confirm that a row's facings are optimal.
-func prove(ctx context.Context, row *data.Row, solving pipeline.Solving) (finding, error) {
-	proving := ctx
-	if solving.Timeout != pipeline.NoTimeout {
-		var cancel context.CancelFunc
-		proving, cancel = context.WithTimeout(ctx, solving.Timeout)
-		defer cancel()
-	}
+func prove(ctx context.Context, row *data.Row, solving pipeline.Solving) (cause string, err error) {
+	proving, cancel := context.WithTimeout(ctx, solving.Timeout)
+	defer cancel()
 	blind, err := cctv.Prove(proving, row.Grid(), row.Facings, proofMemory*min(solving.Memory, math.MaxInt64/proofMemory))
 	switch {
-	case err == nil && blind == int(row.UpperBound):
-		return finding{outcome: proven}, nil
-	case err == nil:
-		return finding{refuted, fmt.Sprintf("blind_spots is %d, but the checker counts %d", row.UpperBound, blind)}, nil
 	case errors.Is(err, cctv.ErrRefused):
-		return finding{refuted, explainRefusal(ctx, row, solving, err)}, ctx.Err()
-	case errors.Is(err, solver.ErrMemory):
-		return finding{outcome: outOfMemory}, nil
-	case errors.Is(err, context.DeadlineExceeded):
-		return finding{outcome: outOfTime}, ctx.Err()
+		return explainRefusal(ctx, row, solving, err), nil
+	case err == nil && blind != int(row.UpperBound):
+		return fmt.Sprintf("blind_spots is %d, but the checker counts %d", row.UpperBound, blind), nil
 	}
-	return finding{}, err
+	return "", err
 }
 
 // explainRefusal looks for better facings, which tell a wrong row from a bug in the prover.
@@ -78,10 +68,7 @@ func explainRefusal(ctx context.Context, row *data.Row, solving pipeline.Solving
 }
 
 // checkFacings follows the rays of a row's cameras.
-func (r *recounter) checkFacings(row *data.Row) string {
-	if blind, ok := r.blindSpots(row.Grid(), row.Facings); ok && blind == int(row.UpperBound) {
-		return ""
-	}
+func checkFacings(row *data.Row) string {
 	blind, err := plain.BlindSpots(row.Grid(), row.Facings)
 	if err != nil {
 		return err.Error()

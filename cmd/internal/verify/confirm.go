@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"time"
@@ -38,6 +39,7 @@ func (v *verifier) confirmRest(ctx context.Context) error {
 		fitBudget(v.due, c.budget, v.run.Manifest.Seed)
 	}
 	c.total = countDue(v.due)
+	v.report.BeyondBudget -= c.total
 	if c.total == 0 {
 		return nil
 	}
@@ -75,25 +77,38 @@ func (v *verifier) readDue(ctx context.Context, take func(*data.Row)) error {
 	})
 }
 
-func (c *confirmer) confirm(ctx context.Context, row *data.Row) (err error) {
-	start, found := time.Now(), finding{outcome: outOfTime}
+func (c *confirmer) confirm(ctx context.Context, row *data.Row) error {
+	start := time.Now()
+	cause, err := "", context.DeadlineExceeded
 	if !c.isOverspent() {
 		solving := c.solving
 		solving.Timeout = timeLimit(row, c.budget)
-		if found, err = c.puzzle.confirm(ctx, row, solving); err != nil {
-			return err
-		}
+		cause, err = c.puzzle.confirm(ctx, row, solving)
+	}
+	if cause != "" {
+		c.addFault(row, cause)
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.report.add(found.outcome)
-	c.addFault(row, found.cause)
+	switch {
+	case cause != "":
+	case errors.Is(err, context.DeadlineExceeded):
+		c.report.BeyondBudget++
+	case errors.Is(err, solver.ErrMemory):
+		c.report.BeyondMemory++
+	case err != nil:
+		return err
+	case c.puzzle.hasFacings:
+		c.report.Proven++
+	default:
+		c.report.ByTurning++
+	}
 	c.spent += time.Since(start)
 	c.done++
 	if c.done == c.total || time.Since(c.shown) >= progressInterval {
 		c.show()
 	}
-	return nil
+	return ctx.Err()
 }
 
 // isOverspent reports whether the stored times have turned out to be far off.
@@ -108,20 +123,4 @@ func (c *confirmer) show() {
 		c.Confirming(c.done, c.total)
 	}
 	c.shown = time.Now()
-}
-
-// add takes in what became of an answer that has so far counted as beyond the budget.
-func (r *Report) add(outcome outcome) {
-	switch outcome {
-	case outOfTime:
-		return
-	case outOfMemory:
-		r.BeyondMemory++
-	case proven:
-		r.Proven++
-	case solvedTurned:
-		r.ByTurning++
-	case refuted:
-	}
-	r.BeyondBudget--
 }

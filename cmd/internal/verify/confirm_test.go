@@ -21,9 +21,9 @@ var (
 
 // withoutPlainMethods spares a test the time that they take to give up.
 func withoutPlainMethods(t *testing.T) {
-	rounds := largerRounds
-	largerRounds = nil
-	t.Cleanup(func() { largerRounds = rounds })
+	steps := plainSteps
+	plainSteps = 0
+	t.Cleanup(func() { plainSteps = steps })
 }
 
 func TestAWrongAnswerBeyondThePlainMethodsIsFound(t *testing.T) {
@@ -34,9 +34,9 @@ func TestAWrongAnswerBeyondThePlainMethodsIsFound(t *testing.T) {
 		spoil  func(*data.Row)
 	}{
 		{hardCCTV, "other facings leave", worsen},
-		{hardPrincess, "turned or mirrored", func(row *data.Row) { row.GroupCount.Small-- }},
+		{hardPrincess, "turned copy", func(row *data.Row) { row.GroupCount.Small-- }},
 	} {
-		const n, id = 7, 5 // enough for every symmetry
+		const n, id = 7, 5 // enough for every turn
 		run := test.recipe.store(t, n, func(row *data.Row) {
 			if row.ID == id {
 				test.spoil(row)
@@ -116,11 +116,10 @@ func TestRunningOutOfTimeOrMemoryIsNoFault(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	must(0, run.Read(run.Parts()[0], data.Everything, func(rows []data.Row) error {
-		found, err := prove(t.Context(), &rows[0], pipeline.Solving{Timeout: pipeline.NoTimeout, Memory: 1 << 10})
-		if found != (finding{outcome: outOfMemory}) {
-			t.Errorf("got %+v", found)
+		if cause, err := prove(t.Context(), &rows[0], pipeline.Solving{Timeout: century, Memory: 1 << 10}); !errors.Is(err, solver.ErrMemory) {
+			t.Errorf("got %q and %v", cause, err)
 		}
-		return err
+		return nil
 	}))
 }
 
@@ -142,20 +141,9 @@ func TestABoardThatTookLongerThanTheBudgetGetsOnlyAGlance(t *testing.T) {
 	}
 }
 
-func TestTheCopiesAreSixDifferentImages(t *testing.T) {
-	var got []string
-	for _, symmetry := range symmetries {
-		turned := symmetry.apply(solver.Grid{Height: 2, Width: 3, Cells: []byte("abcdef")})
-		got = append(got, strings.Join(textRows(turned), "/"))
+func TestAQuarterTurn(t *testing.T) {
+	got := quarterTurn(solver.Grid{Height: 2, Width: 3, Cells: []byte("abc" + "def")})
+	if got.Height != 3 || got.Width != 2 || string(got.Cells) != "da"+"eb"+"fc" {
+		t.Errorf("got %+v", got)
 	}
-	if want := []string{"da/eb/fc", "fed/cba", "cf/be/ad", "def/abc", "fc/eb/da", "cba/fed"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func textRows(board solver.Grid) (rows []string) {
-	for row := range slices.Chunk(board.Cells, board.Width) {
-		rows = append(rows, string(row))
-	}
-	return rows
 }

@@ -2,30 +2,49 @@ package verify
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/pipeline"
+	"github.com/boardmill/boardmill/solver"
 )
 
-// rowChecker makes the checks that are cheap enough for every row of a part. Each returns what is wrong, or "".
+// puzzle is how the rows of one puzzle are checked. Each check returns what is wrong, or "".
+type puzzle struct {
+	// hasFacings says that a row which did not fail has facings, and bounds even if it timed out.
+	// Above judge size, its optimum is proven and not solved again.
+	hasFacings bool
+	// checkCounts holds the columns that count cells against the board.
+	checkCounts func(row *data.Row) string
+	// checkPlainly solves the board by a plain method. It returns false if that takes more than maxSteps.
+	checkPlainly func(row *data.Row, maxSteps int64) (cause string, solved bool)
+	// confirm checks a solved row above judge size. It may end in solver.ErrMemory or context.DeadlineExceeded.
+	confirm func(ctx context.Context, row *data.Row, solving pipeline.Solving) (cause string, err error)
+}
+
+var puzzles = map[solver.Puzzle]puzzle{solver.CCTV: cctvChecks, solver.Princess: princessChecks}
+
+func compareCount(column string, stored, counted int) string {
+	if stored == counted {
+		return ""
+	}
+	return fmt.Sprintf("%s is %d, but the board has %d", column, stored, counted)
+}
+
+// rowChecker makes the checks that are cheap enough for every row of a part.
 type rowChecker struct {
-	puzzle    *puzzle
+	puzzle    puzzle
 	generator *gen.Generator // nil for the user's own boards
 	copies    []data.Row     // those boards, from the id first on; nil if their file is damaged
 	first     int64
 	buffer    []byte
-	recounter recounter
 }
 
 func (c *rowChecker) check(row *data.Row) string {
-	if cause := c.checkBoard(row); cause != "" {
-		return cause
-	}
-	if cause := c.puzzle.checkCounts(row); cause != "" {
-		return cause
-	}
-	return c.checkResult(row)
+	return cmp.Or(c.checkBoard(row), c.puzzle.checkCounts(row), c.checkResult(row))
 }
 
 func (c *rowChecker) checkBoard(row *data.Row) string {
@@ -57,8 +76,8 @@ func (c *rowChecker) checkResult(row *data.Row) string {
 		return "it failed, but error is null"
 	case row.Status != data.Failed && row.Error != "":
 		return fmt.Sprintf("its status is %s, but error is %q", row.Status, row.Error)
-	case c.puzzle.rowHasFacings(row):
-		return c.recounter.checkFacings(row)
+	case row.Status != data.Failed && c.puzzle.hasFacings:
+		return checkFacings(row)
 	}
 	return ""
 }

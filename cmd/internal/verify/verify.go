@@ -4,7 +4,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -31,33 +30,28 @@ type Options struct {
 
 // Report is what Run found. It depends on the folder alone, unless a proof or a turned copy runs out of time.
 type Report struct {
-	Counts
+	Solved, Timeout, Failed int64 // rows, in the parts that can be read
+
 	Parts int   // that have a file
 	ToDo  int64 // boards with no row yet, outside the unreadable parts
 	Lost  int64 // boards in the unreadable parts
 
+	Proven        int64 // optima that the checker accepted, and those of 0
 	ByPlainMethod int64 // answers that a plain method confirmed
-	ByTurning     int64 // other answers, that the main solver confirmed on a turned or mirrored copy
+	ByTurning     int64 // other answers, that the main solver confirmed on a turned copy
 	BeyondBudget  int64 // answers above judge size that were not tried, or whose check ran out of time
 	BeyondMemory  int64 // those whose check ran out of memory
 	LowerBounds   int64 // of timeouts, held against a plain method's answer
 
 	Unreadable []error  // one for each part that is damaged or cannot be opened, in order; each names its file
 	BadCopies  []error  // likewise, for the run's copy of the user's own boards
-	Faults     []Fault  // the first few by id, in parts that can be read
+	Faults     []Fault  // the first few by id
 	WrongRows  int64    // all that have a fault
 	WrongParts []string // the files that hold them, in order
 }
 
-// Counts tallies the rows of the parts that can be read.
-type Counts struct {
-	Solved, Timeout, Failed int64
-	Recounted               int64 // rows whose facings were followed
-	Proven                  int64 // optima that the checker accepted, and those of 0
-}
-
-// Rows returns the number of rows.
-func (c Counts) Rows() int64 { return c.Solved + c.Timeout + c.Failed }
+// Rows returns the number of rows in the parts that can be read.
+func (r *Report) Rows() int64 { return r.Solved + r.Timeout + r.Failed }
 
 // Fault is a row that is well stored, and wrong.
 type Fault struct {
@@ -80,9 +74,6 @@ func (r *Report) Unchecked() int64 { return r.Solved - r.Proven - r.SolvedAgain(
 // Run checks every part and every row of a run, and then as many answers as it can afford. The run may still be going.
 func Run(ctx context.Context, run *data.Run, options Options) (*Report, error) {
 	v := &verifier{Options: options, run: run, parts: run.Parts(), puzzle: puzzles[run.Manifest.Puzzle]}
-	if v.puzzle == nil {
-		return nil, fmt.Errorf("cannot verify a run of %q", run.Manifest.Puzzle)
-	}
 	for _, step := range []func(context.Context) error{v.findBoards, v.checkParts, v.solveSamples, v.confirmRest} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -96,7 +87,7 @@ type verifier struct {
 	run       *data.Run
 	study     *data.Study
 	parts     []data.Part // that have a file
-	puzzle    *puzzle
+	puzzle    puzzle
 	generator *gen.Generator // nil for the user's own boards
 
 	judgeSize, larger sample
@@ -106,17 +97,13 @@ type verifier struct {
 	report Report
 }
 
-// findBoards prepares what the stored boards are compared with.
+// findBoards prepares what the stored boards are compared with. It reads all of the run's copy of the user's boards:
+// a resume needs also those that have no row yet.
 func (v *verifier) findBoards(ctx context.Context) (err error) {
-	if v.run.Manifest.From != nil {
-		return v.checkCopies(ctx)
+	if v.run.Manifest.From == nil {
+		v.generator, err = gen.New(v.run.Manifest.Seed, v.run.Manifest.Settings)
+		return err
 	}
-	v.generator, err = gen.New(v.run.Manifest.Seed, v.run.Manifest.Settings)
-	return err
-}
-
-// checkCopies reads all of the run's copy of the user's boards: a resume needs also those that have no row yet.
-func (v *verifier) checkCopies(ctx context.Context) error {
 	var last string
 	for part, ok := v.run.PartOf(0); ok && ctx.Err() == nil; part, ok = v.run.PartOf(part.End) {
 		_, err := v.run.Imported(part)
@@ -132,9 +119,8 @@ func (v *verifier) checkParts(ctx context.Context) (err error) {
 	if v.study, err = data.NewStudy(ctx, v.run); err != nil {
 		return err
 	}
-	parts := v.parts
-	unreadable := make([]error, len(parts))
-	v.due = make([][]grade, len(parts))
+	unreadable := make([]error, len(v.parts))
+	v.due = make([][]grade, len(v.parts))
 	scan := data.Scan{Detail: data.Everything, Progress: v.Reading}
 	err = v.study.Scan(ctx, scan, func(ctx context.Context, piece *data.Piece) error {
 		unreadable[piece.Index] = v.checkPart(piece)
@@ -143,10 +129,10 @@ func (v *verifier) checkParts(ctx context.Context) (err error) {
 	for i, damage := range unreadable {
 		if damage != nil {
 			v.report.Unreadable = append(v.report.Unreadable, damage)
-			v.report.Lost += parts[i].End - parts[i].First
+			v.report.Lost += v.parts[i].End - v.parts[i].First
 		}
 	}
-	v.report.Parts = len(parts)
+	v.report.Parts = len(v.parts)
 	v.report.ToDo = v.run.Manifest.Planned() - v.report.Rows() - v.report.Lost
 	return err
 }
@@ -156,26 +142,20 @@ func (v *verifier) checkPart(piece *data.Piece) error {
 	part := piece.Part
 	checker := rowChecker{puzzle: v.puzzle, generator: v.generator, first: part.First}
 	if v.generator == nil {
-		checker.copies, _ = v.run.Imported(part) // checkCopies has reported any error
+		checker.copies, _ = v.run.Imported(part) // findBoards has reported any error
 	}
-	var (
-		counts Counts
-		faults []Fault
-		wrong  int64
-		due    []grade
-	)
+	var counts [data.Failed + 1]int64
+	var noneBlind int64
+	var due []grade
 	err := piece.Read(func(rows []data.Row) error {
 		for i := range rows {
 			row := &rows[i]
-			counts.add(row, v.puzzle)
+			counts[row.Status]++
 			switch cause := checker.check(row); {
 			case cause != "":
-				wrong++
-				if wrong <= maxListed {
-					faults = append(faults, Fault{row.ID, v.run.Path(part), cause})
-				}
+				v.addFault(row, cause)
 			case row.Status == data.Solved && v.puzzle.hasFacings && row.UpperBound == 0:
-				counts.Proven++
+				noneBlind++
 			case row.Status == data.Solved && !row.Setting.JudgeSize():
 				if due == nil {
 					due = make([]grade, part.End-part.First)
@@ -193,40 +173,24 @@ func (v *verifier) checkPart(piece *data.Piece) error {
 	}
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
-	v.report.Solved += counts.Solved
-	v.report.Timeout += counts.Timeout
-	v.report.Failed += counts.Failed
-	v.report.Recounted += counts.Recounted
-	v.report.Proven += counts.Proven
+	v.report.Solved += counts[data.Solved]
+	v.report.Timeout += counts[data.Timeout]
+	v.report.Failed += counts[data.Failed]
+	v.report.Proven += noneBlind
 	v.due[piece.Index] = due
-	v.report.addFaults(faults, wrong)
 	return nil
 }
 
-func (c *Counts) add(row *data.Row, puzzle *puzzle) {
-	switch row.Status {
-	case data.Solved:
-		c.Solved++
-	case data.Timeout:
-		c.Timeout++
-	case data.Failed:
-		c.Failed++
-	}
-	if puzzle.rowHasFacings(row) {
-		c.Recounted++
-	}
-}
-
-// addFaults takes the first faults of one part, and the number of its wrong rows.
-func (r *Report) addFaults(faults []Fault, wrong int64) {
-	if wrong == 0 {
-		return
-	}
-	r.WrongRows += wrong
-	r.Faults = append(r.Faults, faults...)
+func (v *verifier) addFault(row *data.Row, cause string) {
+	part, _ := v.run.PartOf(row.ID)
+	path, r := v.run.Path(part), &v.report
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	r.WrongRows++
+	r.Faults = append(r.Faults, Fault{row.ID, path, cause})
 	slices.SortFunc(r.Faults, func(a, b Fault) int { return cmp.Compare(a.ID, b.ID) })
 	r.Faults = r.Faults[:min(len(r.Faults), maxListed)]
-	if at, found := slices.BinarySearch(r.WrongParts, faults[0].Path); !found {
-		r.WrongParts = slices.Insert(r.WrongParts, at, faults[0].Path)
+	if at, found := slices.BinarySearch(r.WrongParts, path); !found {
+		r.WrongParts = slices.Insert(r.WrongParts, at, path)
 	}
 }

@@ -118,9 +118,9 @@ func TestSoundRuns(t *testing.T) {
 				row.Status = 0
 			}
 		})
-		want := Report{Counts: Counts{Solved: 21, Timeout: 1, Failed: 1}, Parts: len(run.Parts()), ToDo: 7, ByPlainMethod: 21}
+		want := Report{Solved: 21, Timeout: 1, Failed: 1, Parts: len(run.Parts()), ToDo: 7, ByPlainMethod: 21}
 		if recipe.puzzle == solver.CCTV {
-			want.Recounted, want.LowerBounds = 22, 1
+			want.LowerBounds = 1
 		}
 		if recipe == largerCCTV || recipe == ownCCTV {
 			want.Proven, want.ByPlainMethod = 21, 0
@@ -226,7 +226,8 @@ func TestSampleBoundsItsCellsInAnyOrder(t *testing.T) {
 		s.offer(&data.Row{ID: int64(rank), Cells: cells}, uint64(rank))
 	}
 	var ids []int64
-	for _, row := range s.take() {
+	s.trim()
+	for _, row := range s.rows {
 		ids = append(ids, row.ID)
 	}
 	if want := []int64{11, 10, 9, 8, 7, 6, 5, 4}; !slices.Equal(ids, want) {

@@ -41,27 +41,22 @@ func (s *Solver) canEstimate() bool {
 	return size >= 2 && size <= roulette.MaxSize && roulette.Bytes(s.grid, size) <= s.scratchBytes()
 }
 
-// estimateFor narrows the estimate until the context ends, which it should in about that time.
-func (s *Solver) estimateFor(ctx context.Context, available time.Duration) {
-	// Many passes make the error sure, and large ones keep their tail short.
-	const passesWanted, shortestPass, longestPass = 100, 200 * time.Microsecond, time.Second
-	passTime := min(max(available/passesWanted, shortestPass), longestPass)
-	survivors := 1 + int(passTime)/(roulette.SurvivorCost*s.rule.GroupSize)
-
+// estimateUntil narrows the estimate until the context ends.
+func (s *Solver) estimateUntil(ctx context.Context) {
 	s.startTeam(ctx)
 	if s.team.Look() {
 		return
 	}
 	guide := roulette.NewGuide(s.grid, s.rule.GroupSize, s.rule.maxY())
 	walkers := make([]*roulette.Walker, s.team.Seats)
-	var latest [team.Window]float64
+	var latest [team.Window]roulette.Pass
 	run := func(meter *poll.Meter, seat, index int) {
 		if walkers[seat] == nil {
 			walkers[seat] = roulette.NewWalker(guide, rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())))
 		}
-		latest[index%team.Window] = walkers[seat].Pass(meter, survivors)
+		latest[index%team.Window] = walkers[seat].Pass(meter)
 	}
-	var passes []float64
+	var passes []roulette.Pass
 	known := s.estimate
 	pool := func() {
 		groups, standardError := roulette.Mean(passes)

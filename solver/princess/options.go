@@ -71,9 +71,9 @@ func (s *Solver) SolveWith(ctx context.Context, board solver.Grid, rule Rule, op
 	if lacksMemory && s.canEstimate() {
 		brief, cancel := context.WithTimeout(ctx, afterFailure)
 		defer cancel()
-		s.estimateFor(brief, min(timeLeft(), afterFailure))
+		s.estimateUntil(brief)
 	} else if s.pace.allowed > 0 {
-		s.estimateFor(ctx, timeLeft())
+		s.estimateUntil(ctx)
 		err = s.team.Err()
 	}
 	s.state = s.save()

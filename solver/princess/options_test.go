@@ -64,7 +64,7 @@ func TestCountsGoOnFromTheirStatesWithHelpers(t *testing.T) {
 		{"diagram", randomBoard(seeded(1), 1024, 14, 0.5), majority(14), 600},
 	} {
 		want := mustSolve(t, new(Solver), c.board, c.rule)
-		options, resumed := Options{Crew: crew}, 0
+		options, resumed := Options{}, 0
 		for attempt := 0; ; attempt++ {
 			s := new(Solver) // as after a crash
 			result, err := s.SolveWith(tickingFor(t, time.Duration((1+attempt)*c.looks)*time.Millisecond), c.board, c.rule, &options)
@@ -75,6 +75,7 @@ func TestCountsGoOnFromTheirStatesWithHelpers(t *testing.T) {
 				break
 			}
 			if options.State = s.State(); options.State != nil {
+				options.Crew = crew
 				resumed++
 			}
 		}

@@ -57,9 +57,8 @@ func Cost(board solver.Grid, size, limit int) float64 {
 
 // LeastBytes estimates the memory with which the diagram can be built, and a board swept in bands that are not too thin.
 func LeastBytes(board solver.Grid, size, limit int) int64 {
-	const ringSlack = 1.5
-	rows := min(boxSide(min(board.Height, board.Width), size)+1, 0.4*float64(size))
-	sweeping := keptNodeBytes + nodeBytes + ringSlack*rows*rowBytes(size, limit)
+	rows := min(0.8*boxSide(min(board.Height, board.Width), size), 0.4*float64(size))
+	sweeping := keptNodeBytes + nodeBytes + rows*rowBytes(size, limit)
 	return int64(nodesFor(size) * max(buildingNodeBytes, sweeping))
 }
 

@@ -1,36 +1,37 @@
 package roulette
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Passes have a long tail: most fall a little short, and a few make up for it. With too few of them,
 // or too wide a spread, that tail has not been seen, and the error would come out too small.
 const (
-	fewestPasses       = 20
+	fewestPasses       = 24
 	widestTrustedError = 0.2
 )
 
-// Mean returns the mean of some passes and its standard error, or zeros if that error cannot be trusted.
-func Mean(passes []float64) (mean, standardError float64) {
-	if len(passes) < fewestPasses {
+// Pass is one estimate of the groups, times its size. It is infinite if the numbers have overflowed.
+type Pass struct{ Size, Groups float64 }
+
+// Mean returns the estimate from some passes and its standard error, or zeros if that error cannot be trusted.
+func Mean(passes []Pass) (mean, standardError float64) {
+	var all Pass
+	for _, pass := range passes {
+		all.Size += pass.Size
+		all.Groups += pass.Groups
+	}
+	if len(passes) < fewestPasses || all.Groups == 0 || math.IsInf(all.Groups, 0) {
 		return 0, 0
 	}
-	largest, n := slices.Max(passes), float64(len(passes))
-	if largest == 0 || math.IsInf(largest, 0) {
-		return 0, 0
-	}
+	var squares float64 // of shares, as those of the groups may overflow
 	for _, pass := range passes {
-		mean += pass / n
+		share := pass.Size / all.Size
+		surplus := pass.Groups/all.Groups - share
+		squares += surplus * surplus / (1 - share) // the pass has drawn the mean toward itself
 	}
-	var squares float64 // of shares of the mean, whose own square may overflow
-	for _, pass := range passes {
-		squares += (pass/mean - 1) * (pass/mean - 1)
-	}
-	relativeError := math.Sqrt(squares / (n - 1) / n)
+	relativeError := math.Sqrt(squares)
 	if relativeError > widestTrustedError {
 		return 0, 0
 	}
+	mean = all.Groups / all.Size
 	return mean, mean * relativeError
 }

@@ -16,8 +16,13 @@ import (
 // branchWork is the work of weighing one branch, in the meter's units.
 const branchWork = 10
 
-// SurvivorCost estimates the nanoseconds of a pass, for each survivor at each depth.
-const SurvivorCost = 100
+// Each pass is a small share of all before it, so that there are many, however soon the time ends.
+// They grow since the tail of a large one is shorter, up to about a second.
+const (
+	leastSurvivors = 8
+	passShare      = 32
+	mostBranches   = 10_000_000 // the survivors at all depths
+)
 
 // Walker makes passes over one board, and learns its bars from them.
 type Walker struct {
@@ -29,9 +34,7 @@ type Walker struct {
 	waiting []int32
 	depths  []depth // by cells to go
 
-	passes    int
-	survivors int     // that the latest pass aimed at
-	quota     float64 // the survivors at each depth, if all passes had been as large as this one
+	survivors int // at each depth, in all passes so far and this one
 
 	root    int32
 	unused  int         // the cells from the root on
@@ -40,7 +43,7 @@ type Walker struct {
 
 // depth decides which branches survive with so many cells to go.
 type depth struct {
-	worth float64 // of its branches in all passes; the bar is that over the quota
+	worth float64 // of its branches in all passes; the bar is that over the survivors
 
 	// Each branch takes its chance from this, and survives if that uses it up. From a random start,
 	// each has just its chance, and the survivors are spread more evenly than separate draws would leave them.
@@ -60,40 +63,35 @@ func NewWalker(guide *Guide, random *rand.Rand) *Walker {
 
 func mostWaiting(size int) int { return 2*size + 4 }
 
-// Pass returns one estimate, from about that many survivors at each depth. It is worthless if the meter stops,
-// and infinite if the numbers overflow.
-func (w *Walker) Pass(meter *poll.Meter, survivors int) float64 {
+// Pass makes the next pass, which is worthless if the meter stops.
+func (w *Walker) Pass(meter *poll.Meter) Pass {
+	survivors := min(max(w.survivors/passShare, leastSurvivors), mostBranches/w.guide.size)
 	w.meter = meter
-	// Small passes find the bars, without which a large one would let far too many through.
-	for w.survivors < survivors && meter.Err() == nil {
-		w.pass(w.survivors + 1)
-		w.survivors += 1 + w.survivors/2
-	}
-	groups := w.pass(survivors)
+	w.survivors += survivors
+	groups := w.comb(float64(survivors))
 	if slices.ContainsFunc(w.depths, func(d depth) bool { return math.IsInf(d.worth, 0) }) {
-		return math.Inf(1)
+		groups = math.Inf(1)
 	}
-	return groups
+	return Pass{Size: float64(survivors), Groups: groups}
 }
 
-// pass takes the roots under the teeth of a comb, which is laid at random on the running total of their worths.
-func (w *Walker) pass(survivors int) (groups float64) {
-	w.passes++
-	w.quota = float64(survivors * w.passes)
+// comb takes the roots under its teeth, which are laid at random on the running total of their worths.
+// Every weight starts as the size of the pass, so that a large one counts for more in the bars and in the mean.
+func (w *Walker) comb(size float64) (groups float64) {
 	for i := range w.depths {
 		w.depths[i].countdown = 1 - w.random.Float64()
 	}
 	g := w.guide
 	cells := len(g.surroundings)
 	total := g.worthBefore[cells]
-	bar := total / float64(survivors)
+	bar := total / size
 	for tooth := bar * (1 - w.random.Float64()); tooth <= total && w.meter.Err() == nil; {
 		next, _ := slices.BinarySearch(g.worthBefore, tooth)
 		cell := next - 1
 		worth := g.worthBefore[next] - g.worthBefore[cell]
 		w.root, w.unused, w.letters = g.placeOf(cell), cells-cell, g.letters[g.surroundings[cell]]
 		if spareY := g.maxY - int(g.isY[w.root]); spareY >= 0 {
-			groups += w.take(w.root, 1, 1, g.size-1, spareY, max(1, bar/worth))
+			groups += w.take(w.root, 1, 1, g.size-1, spareY, size*max(1, bar/worth))
 		}
 		for tooth <= g.worthBefore[next] {
 			tooth += bar
@@ -152,7 +150,7 @@ func (w *Walker) spin(d *depth, worth float64) float64 {
 		return 0
 	}
 	d.worth += worth
-	chance := worth / d.worth * w.quota
+	chance := worth / d.worth * float64(w.survivors)
 	if chance >= 1 {
 		return 1
 	}

@@ -3,6 +3,7 @@ package roulette_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/boardmill/boardmill/solver"
@@ -14,7 +15,7 @@ import (
 type family struct {
 	name                      string
 	height, width, size, minS int
-	survivors                 int // about a hundredth of what half a second gives
+	passes                    int // those of a hundredth of a second, or less
 	sRate                     func(row, column int) float64
 }
 
@@ -31,16 +32,17 @@ func TestIntervalsHoldTheCount(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it has no goroutines for the race detector")
 	}
-	const boards, estimatesOfEach, passesOfEach = 5, 40, 50
+	const boards, estimatesOfEach = 5, 40
 	for _, f := range []family{
-		{"even", 12, 12, 14, 8, 30, everywhere(0.5)},
-		{"sparse", 16, 16, 14, 8, 60, everywhere(0.22)},
-		{"clustered", 20, 20, 14, 11, 30, inPatches},
-		{"crowded", 6, 7, 26, 13, 30, everywhere(0.5)},
-		{"narrow", 2, 40, 20, 11, 30, everywhere(0.5)},
+		{"even", 12, 12, 14, 8, 90, everywhere(0.5)},
+		{"sparse", 16, 16, 14, 8, 120, everywhere(0.22)},
+		{"clustered", 20, 20, 14, 11, 90, inPatches},
+		{"crowded", 6, 7, 26, 13, 90, everywhere(0.5)},
+		{"narrow", 2, 40, 20, 11, 90, everywhere(0.5)},
 	} {
 		random, meter := rand.New(rand.NewPCG(1, 1941)), poll.New(t.Context())
-		var stated, held, sumOfRatios float64
+		var stated, held float64
+		var all roulette.Pass
 		for range boards {
 			board := solver.Grid{Height: f.height, Width: f.width, Cells: make([]byte, f.height*f.width)}
 			for cell := range board.Cells {
@@ -55,10 +57,11 @@ func TestIntervalsHoldTheCount(t *testing.T) {
 			}
 			count, guide := float64(exact.Small), roulette.NewGuide(board, f.size, f.size-f.minS)
 			for range estimatesOfEach {
-				walker, passes := roulette.NewWalker(guide, random), make([]float64, passesOfEach)
+				walker, passes := roulette.NewWalker(guide, random), make([]roulette.Pass, f.passes)
 				for i := range passes {
-					passes[i] = walker.Pass(&meter, f.survivors)
-					sumOfRatios += passes[i] / count
+					passes[i] = walker.Pass(&meter)
+					all.Size += passes[i].Size
+					all.Groups += passes[i].Groups / count
 				}
 				if mean, standardError := roulette.Mean(passes); mean > 0 {
 					stated++
@@ -68,7 +71,7 @@ func TestIntervalsHoldTheCount(t *testing.T) {
 				}
 			}
 		}
-		bias := sumOfRatios/(boards*estimatesOfEach*passesOfEach) - 1
+		bias := all.Groups/all.Size - 1
 		t.Logf("%s: %v of %v intervals hold the count, and the mean is off by %.4f", f.name, held, stated, bias)
 		if stated < 0.9*boards*estimatesOfEach || held < 0.9*stated || held > 0.99*stated || math.Abs(bias) > 0.025 {
 			t.Fail()
@@ -77,10 +80,12 @@ func TestIntervalsHoldTheCount(t *testing.T) {
 }
 
 func TestNoEstimateWhoseErrorCannotBeTrusted(t *testing.T) {
-	oneHit := make([]float64, 100)
-	oneHit[7] = 500
-	for name, passes := range map[string][]float64{
-		"few": {1, 2, 3}, "no group": make([]float64, 100), "one hit": oneHit, "overflow": append(oneHit, math.Inf(1)),
+	misses := slices.Repeat([]roulette.Pass{{Size: 8}}, 100)
+	for name, passes := range map[string][]roulette.Pass{
+		"few":      {{Size: 8, Groups: 1}, {Size: 8, Groups: 1}},
+		"no group": misses,
+		"one hit":  append(misses, roulette.Pass{Size: 8, Groups: 500}),
+		"overflow": append(slices.Clone(misses), roulette.Pass{Size: 8, Groups: math.Inf(1)}),
 	} {
 		if mean, standardError := roulette.Mean(passes); mean != 0 || standardError != 0 {
 			t.Errorf("%s: got %v and %v", name, mean, standardError)

@@ -60,10 +60,10 @@ the speed-up and where the time went. The runs go to the temporary folder, and a
 		},
 	}
 	addBoardFlags(cmd, &config.Run)
-	addTimeoutFlag(cmd, &config.Run.Timeout)
 	flags := cmd.Flags()
 	flags.Lookup("boards").Usage = "boards per setting, such as 5000 or 1e6 (default: sized by trial)"
-	flags.Lookup("timeout").Usage = "time for each board, such as 30s; 0 for no limit (default 1s, or 1m with -n)"
+	flags.Var(newValue(&config.Run.Timeout, "D", parseTimeout), "timeout",
+		"time for each board, such as 30s; 0 for no limit (default 1s, or 1m with -n)")
 	flags.Var(newValue(&config.CPUs, "LIST", parseCPUs), "cpus",
 		"counts of CPUs, such as 1,2,4 or 4..32:4 (default: powers of two, and all available)")
 	flags.Var(newValue(&config.Repeats, "N", parseRepeats), "repeats",

@@ -36,12 +36,8 @@ split, so a test set holds no turned or mirrored copy of a training board.`,
 		Args:              folders,
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch out {
-			case "":
-				return &solver.InputError{Cause: "-o OUT is missing: name a new or empty folder for the dataset"}
-			case "-":
-				const cause = `found "-", expected a new or empty folder: a dataset cannot go to stdout`
-				return &solver.InputError{Place: "-o", Cause: cause}
+			if err := checkOutFolder(out); err != nil {
+				return err
 			}
 			options.Labels, options.Balance = fieldsNamed(expressionsIn(labels)), expressionsIn(balance)
 			return a.export(cmd.Context(), args, out, options)
@@ -71,6 +67,23 @@ split, so a test set holds no turned or mirrored copy of a training board.`,
 	return cmd
 }
 
+// checkOutFolder checks the -o of a command that makes a folder.
+func checkOutFolder(out string) error {
+	switch out {
+	case "":
+		return &solver.InputError{Cause: "-o OUT is missing: name a new or empty folder"}
+	case "-":
+		return &solver.InputError{Place: "-o", Cause: `found "-", expected a new or empty folder, which cannot go to stdout`}
+	}
+	return nil
+}
+
+func (a *app) sayIfStopped(out string, err error) {
+	if errors.Is(err, context.Canceled) {
+		_, _ = fmt.Fprintf(a.stderr, "Stopped; nothing was written to %s.\n", terminal.Safe(out))
+	}
+}
+
 func parseLimit(text string) (int64, error) {
 	limit, err := gen.ParseCount(text)
 	if err != nil {
@@ -88,9 +101,7 @@ func (a *app) export(ctx context.Context, dirs []string, out string, options exp
 	options.Progress = display.Update
 	summary, err := export.WriteStudy(ctx, study, out, options)
 	display.Close()
-	if errors.Is(err, context.Canceled) {
-		_, _ = fmt.Fprintf(a.stderr, "Stopped; nothing was written to %s.\n", terminal.Safe(out))
-	}
+	a.sayIfStopped(out, err)
 	if err != nil {
 		return err
 	}

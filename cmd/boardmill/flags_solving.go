@@ -14,18 +14,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func addTimeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
-	cmd.Flags().Var(newValue(timeout, "D", parseTimeout), "timeout",
-		"time for each board, such as 30s or 10m; 0 for no limit (default 1m)")
-}
-
-func addSolvingFlags(cmd *cobra.Command, solving *pipeline.Solving) {
-	addWorkersFlag(cmd, &solving.Workers)
-	addTimeoutFlag(cmd, &solving.Timeout)
-	addMemoryFlag(cmd, &solving.Memory, "up to 1GiB")
-}
-
-// addRunSolvingFlags is addSolvingFlags for a run, whose --timeout takes a list.
+// addRunSolvingFlags adds those that say how a run's boards are solved.
 func addRunSolvingFlags(cmd *cobra.Command, config *pipeline.Config) {
 	parse := func(text string) (time.Duration, error) {
 		timeouts, err := parseRounds(text)

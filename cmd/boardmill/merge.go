@@ -2,13 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/stats"
-	"github.com/boardmill/boardmill/solver"
 	"github.com/spf13/cobra"
 )
 
@@ -25,12 +22,6 @@ Where two have a board, OUT gets the better bounds. OUT appears whole or not at 
 		Args:              folders,
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch out {
-			case "":
-				return &solver.InputError{Cause: "-o OUT is missing: name a new or empty folder for the merged run"}
-			case "-":
-				return &solver.InputError{Place: "-o", Cause: `found "-", expected a new or empty folder: a run cannot go to stdout`}
-			}
 			if err := a.merge(cmd.Context(), args, out); err != nil {
 				return err
 			}
@@ -43,6 +34,9 @@ Where two have a board, OUT gets the better bounds. OUT appears whole or not at 
 }
 
 func (a *app) merge(ctx context.Context, dirs []string, out string) error {
+	if err := checkOutFolder(out); err != nil {
+		return err
+	}
 	merge := data.Merge{Note: a.note}
 	for _, dir := range dirs {
 		run, err := data.Open(dir)
@@ -55,9 +49,7 @@ func (a *app) merge(ctx context.Context, dirs []string, out string) error {
 	merge.Progress = display.Update
 	err := merge.Into(ctx, out)
 	display.Close()
-	if errors.Is(err, context.Canceled) {
-		_, _ = fmt.Fprintf(a.stderr, "Stopped; nothing was written to %s.\n", terminal.Safe(out))
-	}
+	a.sayIfStopped(out, err)
 	return err
 }
 

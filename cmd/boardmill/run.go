@@ -55,12 +55,17 @@ func addRunFlags(cmd *cobra.Command, config *pipeline.Config) {
 // finishRunFlags checks what no single flag can, and takes the puzzle from the arguments.
 func finishRunFlags(cmd *cobra.Command, args []string, config *pipeline.Config) error {
 	config.Puzzle = solver.Puzzle(args[0])
-	switch {
-	case config.Dir == "":
+	if config.Dir == "" {
 		return &solver.InputError{Cause: "-o DIR is missing: name a folder for the results"}
-	case slices.Contains(config.From, ""):
+	}
+	return checkFrom(cmd, config.From)
+}
+
+func checkFrom(cmd *cobra.Command, paths []string) error {
+	switch {
+	case slices.Contains(paths, ""):
 		return &solver.InputError{Place: "--from", Cause: "found an empty path"}
-	case len(config.From) > 0 && (cmd.Flags().Changed("boards") || cmd.Flags().Changed("seed")):
+	case len(paths) > 0 && (cmd.Flags().Changed("boards") || cmd.Flags().Changed("seed")):
 		return &solver.InputError{Cause: "-n and --seed choose generated boards, and do not apply with --from"}
 	}
 	return nil

@@ -32,13 +32,8 @@ On Ctrl-C, the boards in progress print as timeouts.`,
   boardmill solve cctv --show --timeout 10s large.txt
   boardmill solve cctv --log --timeout 0 hard.txt
   boardmill gen princess -n 5 | boardmill solve princess --json`,
-		Args: puzzleFirst(cobra.ArbitraryArgs),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			if len(args) == 0 {
-				return puzzleNames, cobra.ShellCompDirectiveNoFileComp
-			}
-			return nil, cobra.ShellCompDirectiveDefault
-		},
+		Args:              puzzleFirst(cobra.ArbitraryArgs),
+		ValidArgsFunction: completePuzzleThenFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config.Puzzle, config.Files, config.Stdin, config.Note = solver.Puzzle(args[0]), args[1:], a.stdin, a.note
 			if output.asJSON && output.show {
@@ -54,7 +49,10 @@ On Ctrl-C, the boards in progress print as timeouts.`,
 	cmd.Flags().BoolVar(&output.show, "show", false, "draw each board with its answer")
 	cmd.Flags().BoolVar(&output.log, "log", false, "follow a hard board on stderr: cctv's bounds, or princess's share done and estimate")
 	addRuleFlags(cmd, &config.Flags)
-	addSolvingFlags(cmd, &config.Solving)
+	addWorkersFlag(cmd, &config.Workers)
+	cmd.Flags().Var(newValue(&config.Timeout, "D", parseTimeout), "timeout",
+		"time for each board, such as 30s or 10m; 0 for no limit (default 1m)")
+	addMemoryFlag(cmd, &config.Memory, "up to 1GiB")
 	return cmd
 }
 

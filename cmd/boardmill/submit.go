@@ -59,7 +59,7 @@ command again to finish what is left, or with --retry to give the unsolved more 
 				a.note("The script needs its run. To create that and submit nothing, replace --dry-run with: -- --test-only")
 				return err
 			}
-			return a.submit(cmd, job, config)
+			return a.submit(cmd, job, script, config)
 		},
 	}
 	addRunFlags(cmd, &config)
@@ -142,7 +142,7 @@ func checkBoards(config pipeline.Config) error {
 	return cmp.Or(err, data.CheckOutput(config.Dir))
 }
 
-func (a *app) submit(cmd *cobra.Command, job *slurm.Job, config pipeline.Config) error {
+func (a *app) submit(cmd *cobra.Command, job *slurm.Job, script string, config pipeline.Config) error {
 	if err := slurm.Detect(cmd.Context()); err != nil {
 		return fmt.Errorf("%w; without it, give each machine boardmill run with the same flags and --shard I/%d, for I from 0 to %d",
 			err, job.Tasks, job.Tasks-1)
@@ -151,7 +151,7 @@ func (a *app) submit(cmd *cobra.Command, job *slurm.Job, config pipeline.Config)
 	if err := pipeline.Create(cmd.Context(), config); err != nil {
 		return err
 	}
-	receipt, err := job.Submit(cmd.Context(), a.stdout, a.stderr)
+	receipt, err := job.Submit(cmd.Context(), script, a.stdout, a.stderr)
 	if err != nil {
 		return fmt.Errorf("%w; the run stays in %s, so submit it again, or work on it with resume --shard I/%d",
 			err, config.Dir, job.Tasks)

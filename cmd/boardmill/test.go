@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/boardmill/boardmill/cmd/internal/program"
@@ -86,29 +85,17 @@ or the output1.txt beside each input1.txt.`,
 	return cmd
 }
 
-func completePuzzleThenFiles(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		return puzzleNames, cobra.ShellCompDirectiveNoFileComp
-	}
-	return nil, cobra.ShellCompDirectiveDefault
-}
-
 // finish takes the arguments, checks what no single flag can, and fills in the defaults.
 func (f *testFlags) finish(cmd *cobra.Command, args []string) error {
 	f.Puzzle, f.command = solver.Puzzle(args[0]), args[1:]
 	f.Workers = cmp.Or(f.Workers, runtime.GOMAXPROCS(0))
 	f.Timeout = cmp.Or(f.Timeout, f.timeLimit)
-	choosesBoards := cmd.Flags().Changed("boards") || cmd.Flags().Changed("seed")
 	switch {
 	case len(f.command) > 0 && cmd.ArgsLenAtDash() != 1:
 		cause := fmt.Sprintf("found %q, expected -- between the puzzle and the program; usage: %s", f.command[0], cmd.UseLine())
 		return &solver.InputError{Cause: cause}
 	case len(f.command) == 0 && len(f.From) == 0:
 		return &solver.InputError{Cause: "COMMAND is missing; usage: " + cmd.UseLine()}
-	case slices.Contains(f.From, ""):
-		return &solver.InputError{Place: "--from", Cause: "found an empty path"}
-	case len(f.From) > 0 && choosesBoards:
-		return &solver.InputError{Cause: "-n and --seed choose generated boards, and do not apply with --from"}
 	case f.Workers > mostPrograms:
 		return &solver.InputError{Place: "--workers", Cause: fmt.Sprintf("found %d, expected 1 to %d", f.Workers, mostPrograms)}
 	}
@@ -116,10 +103,10 @@ func (f *testFlags) finish(cmd *cobra.Command, args []string) error {
 	if info, err := os.Stat(f.saveIn); err == nil && !info.IsDir() {
 		return &solver.InputError{Place: f.saveIn, Cause: "found a file, expected a folder"}
 	}
-	if f.saveIn != "" {
-		return data.CheckOutput(f.saveIn)
+	if err := checkFrom(cmd, f.From); err != nil || f.saveIn == "" {
+		return err
 	}
-	return nil
+	return data.CheckOutput(f.saveIn)
 }
 
 // boardsToTry may keep files in scratch.
@@ -168,32 +155,16 @@ func (a *app) runTrial(ctx context.Context, flags testFlags) (*trial.Report, err
 	}
 	display := a.progress()
 	defer display.Close()
-	start, mayShorten := time.Now(), len(flags.From) == 0
 	return trial.Run(ctx, trial.Config{
 		Boards: boards, Program: runner.Run, CommandLine: os.Args, TimeLimit: flags.timeLimit,
 		Workers: flags.Workers, Timeout: flags.Timeout, LastLine: flags.lastLine, TryAll: flags.all,
 		ShrinkTime: max(leastShrinkTime, shrinkLimits*flags.timeLimit),
-		Progress: func(done, total int64) {
-			if mayShorten && takesMinutes(time.Since(start), done, total) {
-				mayShorten = false
-				display.Close()
-				a.note("At this rate the boards will take minutes. A smaller -n, such as -n 50, tries only the first of them.")
-			}
-			display.Update(done, total)
-		},
+		Progress:   display.Update,
 		Shrinking: func(first *trial.Attempt) {
 			display.Close()
 			a.note(fmt.Sprintf("Shrinking %s; Ctrl-C gives the smallest so far.", first.Name()))
 		},
 	})
-}
-
-// takesMinutes waits a few seconds, since a program's first start may be slow.
-func takesMinutes(elapsed time.Duration, done, total int64) bool {
-	if elapsed < 3*time.Second || done == 0 || total <= 50 {
-		return false
-	}
-	return elapsed.Minutes()*float64(total-done)/float64(done) > 1.5
 }
 
 func (a *app) checkAnswers(ctx context.Context, flags testFlags) error {

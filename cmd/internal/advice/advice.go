@@ -4,6 +4,7 @@ package advice
 import (
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
@@ -104,30 +105,25 @@ func (a *Advice) IsHopeless() bool {
 	return a.outOfReach.count > 0 && a.lackTime.count+a.lackMemory.count == 0
 }
 
-// Lines has one for each thing that boards lack, after their number.
+// Lines has one for each thing that boards lack, after their number and a colon.
 func (a *Advice) Lines() (lines []string) {
-	a.each(func(count int64, need string) { lines = append(lines, terminal.Counted(count, "board")+": "+need) })
+	say := func(b boards, format string, values ...any) {
+		if b.count > 0 {
+			lines = append(lines, terminal.Counted(b.count, "board")+": "+fmt.Sprintf(format, values...))
+		}
+	}
+	say(a.lackTime, "an exact count takes %s on one core", a.lackTime.times())
+	say(a.lackMemory, "an exact count takes --memory %s, and then %s on one core", a.lackMemory.limits(), a.lackMemory.times())
+	say(a.outOfReach, "no exact method can finish; it would take %s or more", roughly(a.outOfReach.quickest))
 	return lines
 }
 
 // For says what one board lacks, or "" if there is nothing to say.
-func For(row *data.Row, memory int64) (line string) {
+func For(row *data.Row, memory int64) string {
 	a := New(memory)
 	a.Add(row)
-	a.each(func(_ int64, need string) { line = need })
-	return line
-}
-
-func (a *Advice) each(say func(boards int64, need string)) {
-	if b := a.lackTime; b.count > 0 {
-		say(b.count, fmt.Sprintf("an exact count takes %s on one core", b.times()))
-	}
-	if b := a.lackMemory; b.count > 0 {
-		say(b.count, fmt.Sprintf("an exact count takes --memory %s, and then %s on one core", b.limits(), b.times()))
-	}
-	if b := a.outOfReach; b.count > 0 {
-		say(b.count, fmt.Sprintf("no exact method can finish; it would take %s or more", roughly(b.quickest)))
-	}
+	_, need, _ := strings.Cut(strings.Join(a.Lines(), ""), ": ")
+	return need
 }
 
 func (b boards) times() string { return "about " + span(roughly(b.quickest), roughly(b.slowest)) }

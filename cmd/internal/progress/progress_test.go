@@ -26,7 +26,7 @@ func play(columns int) string {
 }
 
 func TestALogGetsFewPlainLines(t *testing.T) {
-	want := "41% 500/1,200, 100 boards/s, ETA 7s\n83% 1,000/1,200, 100 boards/s, ETA 2s\n"
+	want := "41% 500/1,200, ETA 7s, 100 boards/s\n83% 1,000/1,200, ETA 2s, 100 boards/s\n"
 	if got := play(0); got != want {
 		t.Fatalf("got %q", got)
 	}
@@ -40,7 +40,7 @@ func TestTheBarFitsTheTerminal(t *testing.T) {
 				t.Errorf("%d columns: %q", columns, frame)
 			}
 		}
-		if columns >= 50 && !strings.Contains(frames, "100 boards/s, ETA 7s") {
+		if columns >= 50 && !strings.Contains(frames, "500/1,200, ETA 7s") {
 			t.Errorf("%d columns: %q", columns, frames)
 		}
 	}
@@ -50,9 +50,9 @@ func TestTheLineCountsUnsolvedBoardsAndShowsTheLastBounds(t *testing.T) {
 	activity := data.Activity{Round: 2, Rounds: 3, Elapsed: 10 * time.Second, Total: 12, Done: 10, Timeout: 3, Failed: 1}
 	activity.InProgress = []data.BoardInProgress{{ID: 4, LowerBound: new(int32(17)), UpperBound: new(int32(20))}, {ID: 9}}
 	for width, want := range map[int]string{
-		200: "round 2/3, 10/12, 3 timeout, 1 failed, 1 boards/s, ETA 2s, #4 17..20",
-		50:  "round 2/3, 3 timeout, 1 failed, ETA 2s, #4 17..20",
-		20:  "3 timeout, 1 failed",
+		200: "round 2/3, 10/12, 3 timeout, 1 failed, #4 17..20, ETA 2s, 1 boards/s",
+		57:  "round 2/3, 10/12, 3 timeout, 1 failed, #4 17..20, ETA 2s",
+		20:  "round 2/3, 10/12",
 	} {
 		if got := fitted(phrasesOf(&activity), width); got != want {
 			t.Errorf("in %d columns: %q", width, got)
@@ -101,7 +101,7 @@ f:1: time 0.000s  estimate 3e+20  error 0.4%  done 99%
 	activity := data.Activity{Total: 50, InProgress: []data.BoardInProgress{
 		{ID: 3, ElapsedUS: 11e6, Done: new(float32(0.5))}, {ID: 4, ElapsedUS: 1e6, Done: new(float32(0.5))},
 	}}
-	if got := fitted(phrasesOf(&activity), 200); !strings.HasSuffix(got, "so far, #3 50%") {
+	if got := fitted(phrasesOf(&activity), 200); !strings.HasSuffix(got, "0/50, #3 50%, 0s so far") {
 		t.Errorf("the bar says %q", got)
 	}
 }

@@ -1,9 +1,7 @@
 package progress
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,74 +15,43 @@ const fewBoards = 4
 // longBoard is the time from which a count's share done is shown, however many boards are left.
 const longBoard = 10 * time.Second
 
-// phrase is a few words of the line. Where room is short, those of least worth go first.
-type phrase struct {
-	text  string
-	worth int
-}
-
-const (
-	worthCounts = iota
-	worthRate
-	worthLaterBounds
-	worthTime
-	worthRound
-	worthFirstBounds
-	worthUnsolved
-)
-
-func phrasesOf(a *data.Activity) (phrases []phrase) {
-	add := func(worth int, format string, values ...any) {
-		phrases = append(phrases, phrase{fmt.Sprintf(format, values...), worth})
-	}
+// phrasesOf puts the words that matter most first, since the line is cut where it does not fit.
+func phrasesOf(a *data.Activity) (phrases []string) {
+	add := func(format string, values ...any) { phrases = append(phrases, fmt.Sprintf(format, values...)) }
 	if a.Rounds > 1 {
-		add(worthRound, "round %d/%d", a.Round, a.Rounds)
+		add("round %d/%d", a.Round, a.Rounds)
 	}
-	add(worthCounts, "%s/%s", humanize.Comma(a.Done), humanize.Comma(a.Total))
+	add("%s/%s", humanize.Comma(a.Done), humanize.Comma(a.Total))
 	if a.Timeout > 0 {
-		add(worthUnsolved, "%s timeout", humanize.Comma(a.Timeout))
+		add("%s timeout", humanize.Comma(a.Timeout))
 	}
 	if a.Failed > 0 {
-		add(worthUnsolved, "%s failed", humanize.Comma(a.Failed))
+		add("%s failed", humanize.Comma(a.Failed))
 	}
 	left := a.Total - a.Done
-	if a.Done == 0 || a.Elapsed <= 0 {
-		add(worthTime, "%v so far", a.Elapsed.Round(time.Second))
-	} else {
-		add(worthRate, "%s", Rate(float64(a.Done)/a.Elapsed.Seconds()))
-		add(worthTime, "ETA %v", Seconds(a.Elapsed.Seconds()*float64(left)/float64(a.Done)))
-	}
-	worth := worthFirstBounds
 	for _, board := range a.InProgress {
 		switch {
-		case left > fewBoards && board.ElapsedUS < longBoard.Microseconds():
-			continue
-		case board.Done != nil:
-			add(worth, "#%d %s", board.ID, Done(*board.Done))
-		case left <= fewBoards && board.LowerBound != nil:
-			add(worth, "#%d %d..%d", board.ID, *board.LowerBound, *board.UpperBound)
-		default:
-			continue
+		case board.Done != nil && (left <= fewBoards || board.ElapsedUS >= longBoard.Microseconds()):
+			add("#%d %s", board.ID, Done(*board.Done))
+		case board.LowerBound != nil && left <= fewBoards:
+			add("#%d %d..%d", board.ID, *board.LowerBound, *board.UpperBound)
 		}
-		worth = worthLaterBounds
+	}
+	if a.Done == 0 || a.Elapsed <= 0 {
+		add("%v so far", a.Elapsed.Round(time.Second))
+	} else {
+		add("ETA %v", Seconds(a.Elapsed.Seconds()*float64(left)/float64(a.Done)))
+		add("%s", Rate(float64(a.Done)/a.Elapsed.Seconds()))
 	}
 	return phrases
 }
 
 // fitted joins as many phrases as fit the width, and at least one.
-func fitted(phrases []phrase, width int) string {
-	for {
-		var texts []string
-		for _, p := range phrases {
-			texts = append(texts, p.text)
-		}
-		line := strings.Join(texts, ", ")
-		if len(line) <= width || len(phrases) == 1 {
-			return line
-		}
-		least := slices.MinFunc(phrases, func(a, b phrase) int { return cmp.Compare(a.worth, b.worth) })
-		phrases = slices.DeleteFunc(phrases, func(p phrase) bool { return p == least })
+func fitted(phrases []string, width int) string {
+	for len(phrases) > 1 && len(strings.Join(phrases, ", ")) > width {
+		phrases = phrases[:len(phrases)-1]
 	}
+	return strings.Join(phrases, ", ")
 }
 
 // Done words the share of a count that is done. It says 100% only of the whole.

@@ -21,8 +21,8 @@ func (r *Report) WriteText(w io.Writer, width int) error {
 	var text bytes.Buffer
 	m := r.Machine
 	fmt.Fprintf(&text, "%s, %s, seed %d\n", r.Puzzle, r.settingsText(), r.Seed)
-	fmt.Fprintf(&text, "%s, %d repeats; every point gave the same answers%s\n",
-		terminal.Counted(r.Boards, "board"), len(r.Points[0].Seconds), r.unsolvedText())
+	fmt.Fprintf(&text, "%s, %d repeats; no board got two different answers\n",
+		terminal.Counted(r.Boards, "board"), len(r.Points[0].Seconds))
 	fmt.Fprintf(&text, "%s, %s available, %s/%s, %s\n", cmp.Or(m.Model, "Unknown processor"), cpusText(m.CPUs), m.OS, m.Arch, m.Go)
 	if m.Affinity {
 		text.WriteString("Each point is held to its CPUs by affinity and GOMAXPROCS.\n\n")
@@ -42,15 +42,6 @@ func (r *Report) settingsText() string {
 		return r.Settings[0]
 	}
 	return fmt.Sprintf("%d settings from %s", len(r.Settings), r.Settings[0])
-}
-
-func (r *Report) unsolvedText() string {
-	for _, p := range r.Points {
-		if p.Timeout+p.Failed > 0 {
-			return " where it solved"
-		}
-	}
-	return ""
 }
 
 func (r *Report) writeTable(text *bytes.Buffer) {

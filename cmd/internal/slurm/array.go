@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -38,14 +39,9 @@ func parseRange(text string) (first, last, step int, ok bool) {
 	if match == nil {
 		return 0, 0, 0, false
 	}
-	number := func(digits string, missing int) int {
-		if value, err := strconv.Atoi(digits); err == nil {
-			return value
-		}
-		return missing
-	}
-	first = number(match[1], 0)
-	last, step = number(match[2], first), number(match[3], 1)
+	first, _ = strconv.Atoi(match[1]) // nine digits fit
+	last, _ = strconv.Atoi(cmp.Or(match[2], match[1]))
+	step, _ = strconv.Atoi(cmp.Or(match[3], "1"))
 	if last < first || step < 1 {
 		return 0, 0, 0, false
 	}

@@ -28,12 +28,8 @@ func Detect(ctx context.Context) error {
 	return fmt.Errorf("found no working Slurm here: %w", err)
 }
 
-// Submit hands the job, whose run must exist, to sbatch and passes on what that prints.
-func (j *Job) Submit(ctx context.Context, stdout, stderr io.Writer) (Receipt, error) {
-	script, err := j.Script()
-	if err != nil {
-		return Receipt{}, err
-	}
+// Submit hands the job's script to sbatch, and passes on what that prints. The run must exist.
+func (j *Job) Submit(ctx context.Context, script string, stdout, stderr io.Writer) (Receipt, error) {
 	if err := os.MkdirAll(j.Logs(), 0o777); err != nil { // without it a task fails, and leaves no word
 		return Receipt{}, err
 	}

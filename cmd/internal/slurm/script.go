@@ -41,12 +41,8 @@ func (j *Job) Script() (string, error) {
 	if err := j.check(); err != nil {
 		return "", err
 	}
-	parsed, err := template.New("job").Parse(scriptTemplate)
-	if err != nil {
-		return "", err
-	}
 	var script strings.Builder
-	err = parsed.Execute(&script, map[string]any{
+	err := template.Must(template.New("job").Parse(scriptTemplate)).Execute(&script, map[string]any{
 		"Tasks":    j.Tasks,
 		"LastTask": j.Tasks - 1,
 		"Workers":  j.Workers,

@@ -44,8 +44,9 @@ type Proof interface {
 }
 
 // Check returns the blind spots that the facings leave. Its error is nil only if no facings leave fewer.
-// The facings are U, R, D or L for each camera, in reading order. The prover must have no way to the caller's cells or facings.
+// The facings are U, R, D or L for each camera, in reading order.
 func Check(board Board, facings []byte, proof Proof) (blind int64, err error) {
+	board.Cells = slices.Clone(board.Cells) // out of the prover's reach
 	if !board.isValid() {
 		return 0, errors.New("not a cctv board")
 	}

@@ -328,6 +328,25 @@ func TestAHostileProverGainsNothing(t *testing.T) {
 	}
 }
 
+// vandal turns a camera of the caller's into a wall while the network is being made, and then proves all that it can.
+type vandal struct {
+	script
+	cells []byte
+}
+
+func (v *vandal) Frees(int, Axis) bool {
+	v.cells[2] = wall
+	return false
+}
+
+func TestTheProverCannotChangeTheBoard(t *testing.T) {
+	// With a wall in place of the second camera, facing it the wrong way would lose nothing.
+	cells := []byte("1" + "6" + "1" + "0")
+	if blind, err := Check(Board{1, 4, cells}, []byte("UU"), &vandal{cells: cells}); blind != 1 || !errors.Is(err, ErrRefused) {
+		t.Errorf("got %d and %v", blind, err)
+	}
+}
+
 func TestOddBoards(t *testing.T) {
 	for _, rows := range []string{"0", "6", "3", "000/060", "1234/5432", "010203040", "0/1/0/1/0", "161/606/161", "02121212120"} {
 		board := solver.Grid{Height: 1 + strings.Count(rows, "/"), Cells: []byte(strings.ReplaceAll(rows, "/", ""))}

@@ -3,42 +3,32 @@ package export
 // The card gives the score of always guessing the commonest answer, which a model must beat to have learnt anything.
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
+
+	"github.com/boardmill/boardmill/data/stats"
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/solver"
 )
 
 // answerCounts counts the answers of a dataset's solved rows, apart for each puzzle and split.
-type answerCounts map[portion]*histogram
+type answerCounts map[portion]*stats.Tally
 
 type portion struct {
 	puzzle solver.Puzzle
 	split  string
 }
 
-type histogram struct {
-	small [1 << 12]int64
-	large map[string]int64
-}
-
 // add takes entries of one run and split.
 func (a answerCounts) add(entries []entry) {
 	key := portion{entries[0].run.Manifest.Puzzle, entries[0].split}
 	if a[key] == nil {
-		a[key] = &histogram{large: map[string]int64{}}
+		a[key] = new(stats.Tally)
 	}
-	h := a[key]
+	answers := a[key]
 	for i := range entries {
-		switch answer := entries[i].Row.Answer(); {
-		case entries[i].Row.Status != data.Solved:
-		case answer.Big == nil && answer.Small < int64(len(h.small)):
-			h.small[answer.Small]++
-		default:
-			h.large[answer.String()]++
+		if row := entries[i].Row; row.Status == data.Solved {
+			answers.Add(row.Answer())
 		}
 	}
 }
@@ -78,32 +68,20 @@ func (p *parquetFormat) baselines() (all []baseline) {
 
 // baseline prefers the least of answers that are as common.
 func (p *parquetFormat) baseline(rows string, has func(portion) bool) baseline {
-	counts := map[string]int64{}
+	var all stats.Tally
 	for _, encoder := range p.encoders {
-		for key, h := range encoder.answers {
+		for key, answers := range encoder.answers {
 			if has(key) {
-				h.addTo(counts)
+				all.Merge(answers)
 			}
 		}
 	}
-	byValue := func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
 	best := baseline{Rows: rows}
-	for _, answer := range slices.SortedFunc(maps.Keys(counts), byValue) {
-		best.Solved += counts[answer]
-		if counts[answer] > best.Right {
-			best.Answer, best.Right = answer, counts[answer]
+	for _, bin := range all.Histogram() {
+		best.Solved += bin.Count
+		if bin.Count > best.Right {
+			best.Answer, best.Right = bin.Value.String(), bin.Count
 		}
 	}
 	return best
-}
-
-func (h *histogram) addTo(counts map[string]int64) {
-	for answer, count := range &h.small {
-		if count > 0 {
-			counts[fmt.Sprint(answer)] += count
-		}
-	}
-	for answer, count := range h.large {
-		counts[answer] += count
-	}
 }

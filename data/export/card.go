@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"al.essio.dev/pkg/shellescape"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -27,9 +28,6 @@ type card struct {
 	Title       string
 	Fingerprint string
 	Puzzles     []solver.Puzzle
-	Rules       []string
-	About       string
-	HasRules    bool
 	Percents    []string
 	Balance     string
 	Baselines   []baseline
@@ -49,24 +47,22 @@ func (j *job) puzzleNames() []solver.Puzzle {
 
 func (p *parquetFormat) card() ([]byte, error) {
 	c := card{
-		Summary: &p.job.summary, Options: p.job.options, Puzzles: p.job.puzzleNames(), About: p.dataset.about,
+		Summary: &p.job.summary, Options: p.job.options, Puzzles: p.job.puzzleNames(),
 		Fingerprint: p.fingerprint(), Commands: p.commands(),
 	}
 	var names []string
 	for _, name := range c.Puzzles {
 		names = append(names, string(name))
-		c.Rules = append(c.Rules, puzzles[name].rules)
-		c.HasRules = c.HasRules || puzzles[name].ruleFlags != ""
 	}
 	c.Title = strings.Join(names, " and ")
 	c.Balance = strings.Join(namesOf(p.job.balance), "`, and within each over those of `")
 	for split := range p.job.shares.names {
 		c.Percents = append(c.Percents, p.job.shares.percent(split))
 	}
-	for _, column := range p.dataset.columns {
+	for _, column := range p.columns {
 		c.Columns = append(c.Columns, cardColumn{column.name, column.typeName(), column.meaning})
 	}
-	if !p.dataset.noBaseline {
+	if c.Options.Ask != askFacings { // there, guessing the answer means nothing
 		c.Baselines = p.baselines()
 	}
 	// Nothing in a file name can close a fence that is longer than any run of backticks inside.
@@ -114,7 +110,7 @@ func (p *parquetFormat) commands() string {
 
 func (p *parquetFormat) usesRunNames() bool {
 	isRun := func(c column) bool { return c.name == "run" }
-	return slices.ContainsFunc(p.dataset.columns, isRun) ||
+	return slices.ContainsFunc(p.columns, isRun) ||
 		strings.Contains(strings.Join(namesOf(p.job.balance), " ")+" "+p.job.options.Where, "run")
 }
 
@@ -142,10 +138,12 @@ func (j *job) flags() (words []string) {
 // spellControls rewrites a script so that it is harmless to a terminal and is valid UTF-8, and still means the same.
 // Whatever it replaces is inside single quotes, as quoting leaves no such character bare.
 func spellControls(script string) string {
+	const kept = "\n\u200c\u200d" // joiners belong to the spelling of words and emoji
 	var text strings.Builder
 	for script != "" {
 		character, size := utf8.DecodeRuneInString(script)
-		if character == '\n' || unicode.IsGraphic(character) && character != utf8.RuneError {
+		isBroken := character == utf8.RuneError && size == 1
+		if unicode.IsGraphic(character) && !isBroken || strings.ContainsRune(kept, character) {
 			text.WriteString(script[:size])
 		} else {
 			text.WriteString(`'"$(printf '`)

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/solver"
-	"golang.org/x/sync/errgroup"
 )
 
 // choice is what the first reading found in one part.
@@ -228,7 +229,7 @@ func (c *chooser) removeRepeats(repeats []place) {
 
 func (c *chooser) keepFirst(limit int64) {
 	for _, choice := range c.choices {
-		for offset := range choice.marks.all() {
+		for offset := range choice.marks.all {
 			if limit == 0 {
 				choice.marks.remove(offset)
 			} else {
@@ -245,7 +246,7 @@ func (c *chooser) settle() {
 		choice := &c.choices[i]
 		choice.strata = nil
 		choice.indices = slices.Clone(counts)
-		for _, split := range choice.marks.all() {
+		for _, split := range choice.marks.all {
 			counts[split]++
 			choice.rows++
 		}

@@ -9,10 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
-	"pgregory.net/rapid"
 )
 
 // plainRow is a row as the plain way of choosing sees it.
@@ -113,7 +114,7 @@ func TestChoiceAcrossRunsMatchesThePlainWay(t *testing.T) {
 		var got []int64
 		for i, run := range study.Runs {
 			for _, part := range run.Parts() {
-				for offset := range choices[0].marks.all() {
+				for offset := range choices[0].marks.all {
 					got = append(got, int64(1000*i+offset)+part.First)
 				}
 				choices = choices[1:]

@@ -31,6 +31,8 @@ type Options struct {
 }
 
 // Write is WriteStudy for one run.
+//
+// Deprecated: Use WriteStudy.
 func Write(ctx context.Context, run *data.Run, out string, options Options) (*Summary, error) {
 	study, err := data.NewStudy(ctx, run)
 	if err != nil {

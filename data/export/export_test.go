@@ -14,10 +14,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver/princess"
-	"github.com/parquet-go/parquet-go"
 )
 
 var formatNames = []string{"parquet", "jsonl", "csv", "judge"}
@@ -127,7 +128,7 @@ func TestPackedAndOtherRowsMix(t *testing.T) {
 }
 
 func TestLargeSplitsAreCutIntoShards(t *testing.T) {
-	const rows = 3 * scrapRows
+	const rows = 3 << 12
 	run := storeRun(t, gen.Flags{}, rows, nil)
 	job := must(newJob(must(data.NewStudy(t.Context(), run)), Options{}))
 	job.dir, job.format.(*parquetFormat).shardBytes = t.TempDir(), 1
@@ -139,9 +140,9 @@ func TestLargeSplitsAreCutIntoShards(t *testing.T) {
 	}
 }
 
-// Parts give a few rows, then a row group's worth, then a few again.
-func TestScrapsShareRowGroupsInOrder(t *testing.T) {
-	run, out := storeRun(t, gen.Flags{SRate: "0,1"}, 2*scrapRows, nil), filepath.Join(t.TempDir(), "out")
+// Parts give a few rows, then all of theirs, then a few again.
+func TestRowGroupsComeInOrder(t *testing.T) {
+	run, out := storeRun(t, gen.Flags{SRate: "0,1"}, 1<<13, nil), filepath.Join(t.TempDir(), "out")
 	whole := run.Parts()[2]
 	summary := must(Write(t.Context(), run, out, Options{Where: fmt.Sprintf("id %% 1001 == 0 or id >= %d and id < %d", whole.First, whole.End)}))
 	path := filepath.Join(out, "data", "train-00000-of-00001.parquet")
@@ -156,9 +157,8 @@ func TestScrapsShareRowGroupsInOrder(t *testing.T) {
 			t.Fatalf("row %d is %+v", i, row)
 		}
 	}
-	content := must(os.ReadFile(path))
-	if groups := len(must(parquet.OpenFile(bytes.NewReader(content), int64(len(content)))).RowGroups()); groups != 3 || int64(len(rows)) != summary.Rows() {
-		t.Errorf("got %d rows in %d groups, want %d in 3", len(rows), groups, summary.Rows())
+	if int64(len(rows)) != summary.Rows() {
+		t.Errorf("got %d rows, want %d", len(rows), summary.Rows())
 	}
 }
 

@@ -13,14 +13,14 @@ import (
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/boardtext"
+	"github.com/boardmill/boardmill/solver"
 )
 
 // fileFormat writes a folder for each split, with a file for each row's question, and perhaps one for its answer.
-// They are not synced one by one, which would take milliseconds a board.
+// They are not synced, which would take milliseconds a board.
 type fileFormat struct {
 	job            *job
-	puzzle         *puzzle
-	writeQuestion  rowWriter
+	writeQuestion  func(context.Context, *bufio.Writer, *data.Row) // stops if its context ends, and leaves errors to Flush
 	questionSuffix string
 	answerSuffix   string // empty for no answers
 
@@ -29,15 +29,12 @@ type fileFormat struct {
 	unanswered bool
 }
 
-// rowWriter stops early if its context ends, and leaves errors to Flush.
-type rowWriter func(context.Context, *bufio.Writer, *data.Row)
-
 func newFileFormat(j *job, questionSuffix, answerSuffix string) (*fileFormat, error) {
 	if j.labels != nil {
 		return nil, badFlag("--labels", "adds columns, and --format %s has none", j.options.Format)
 	}
 	return &fileFormat{
-		job: j, puzzle: puzzles[j.study.Runs[0].Manifest.Puzzle], rules: map[uint64]bool{},
+		job: j, rules: map[uint64]bool{},
 		writeQuestion: writeJudgeInput, questionSuffix: questionSuffix, answerSuffix: answerSuffix,
 	}, nil
 }
@@ -64,35 +61,29 @@ func newLP(j *job) (format, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.puzzle.writeModel == nil {
-		return nil, badFlag("--format", "found lp, which cannot state %s: its answer is a count, not an optimum",
-			j.study.Runs[0].Manifest.Puzzle)
+	if puzzle := j.study.Runs[0].Manifest.Puzzle; puzzle != solver.CCTV {
+		return nil, badFlag("--format", "found lp, which cannot state %s: its answer is a count, not an optimum", puzzle)
 	}
-	f.writeQuestion = f.puzzle.writeModel
+	f.writeQuestion = writeCCTVModel
 	return f, nil
 }
 
-func (f *fileFormat) start() error {
+func (f *fileFormat) write(scan func(partWriter) error) error {
 	for _, name := range f.job.shares.names {
 		if err := os.Mkdir(filepath.Join(f.job.dir, name), 0o777); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-func (f *fileFormat) finish() error {
+	err := scan(f.writePart)
 	if len(f.rules) > 1 {
-		f.job.note("The rows differ in %s, which a judge's input does not state, so one input may have two answers. "+
-			"Choose one rule with --where.", f.puzzle.ruleFlags)
+		f.job.note("The rows differ in --group-size or --min-s, which a judge's input does not state, " +
+			"so one input may have two answers. Choose one rule with --where.")
 	}
 	if f.unanswered && f.answerSuffix != "" {
 		f.job.note("Unsolved boards have no %s file.", f.answerSuffix)
 	}
-	return nil
+	return err
 }
-
-func (f *fileFormat) close() {}
 
 func (f *fileFormat) writePart(ctx context.Context, part *chosenPart) error {
 	prefix := f.prefix(part.stored.RunIndex)
@@ -126,12 +117,12 @@ func (f *fileFormat) prefix(run int) string {
 	return names[run] + "-"
 }
 
-// notice keeps what finish may have to warn of.
+// notice keeps what write may have to warn of.
 func (f *fileFormat) notice(entries []entry) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, entry := range entries {
-		f.rules[f.puzzle.rule(entry.Row.Setting)] = true
+		f.rules[ruleOf(entry.Row.Setting)] = true
 		f.unanswered = f.unanswered || entry.Row.Status != data.Solved
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/data/internal/disk"
 	"github.com/boardmill/boardmill/data/internal/sheet"
 )
 
@@ -64,18 +65,22 @@ func escapeCSV(line []byte, start int) []byte {
 	return append(line[:start], strings.ReplaceAll(sheet.Text(string(value)), `"`, `""`)...)
 }
 
-func (f *lineFormat) start() error {
+func (f *lineFormat) write(scan func(partWriter) error) (err error) {
 	for _, name := range f.job.shares.names {
-		file, err := os.Create(filepath.Join(f.job.dir, name+f.extension))
-		if err != nil {
-			return err
+		file, createErr := os.Create(filepath.Join(f.job.dir, name+f.extension))
+		if createErr != nil {
+			return createErr
 		}
+		defer func() { err = cmp.Or(err, file.Close()) }()
 		f.files = append(f.files, file)
 		if _, err := file.WriteString(f.header); err != nil {
 			return err
 		}
 	}
-	return nil
+	if err := scan(f.writePart); err != nil {
+		return err
+	}
+	return disk.SyncTree(f.job.dir)
 }
 
 var spareChunks = sync.Pool{New: func() any { return new([]byte) }}
@@ -95,17 +100,4 @@ func (f *lineFormat) writePart(ctx context.Context, part *chosenPart) error {
 			return err
 		})
 	})
-}
-
-func (f *lineFormat) finish() (err error) {
-	for _, file := range f.files {
-		err = cmp.Or(err, syncAndClose(file))
-	}
-	return err
-}
-
-func (f *lineFormat) close() {
-	for _, file := range f.files {
-		_ = file.Close() // it is not kept, or is closed already
-	}
 }

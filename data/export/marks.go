@@ -1,10 +1,5 @@
 package export
 
-import (
-	"iter"
-	"math/bits"
-)
-
 // marks says, for each id of a part, which split its row goes to, if any. An id is given by its offset in the part.
 // It takes 1, 2, 4 or 8 bits, which hold 0 or one more than the split.
 type marks struct {
@@ -45,19 +40,10 @@ func (m marks) at(offset int) int {
 }
 
 // all yields the offset and the split of each marked row, in order. The row may be removed meanwhile.
-func (m marks) all() iter.Seq2[int, int] {
-	return func(yield func(offset, split int) bool) {
-		widthLog := bits.TrailingZeros(m.width)
-		for i, word := range m.words {
-			for word != 0 {
-				shift := bits.TrailingZeros64(word) &^ int(m.width-1) // where the lowest mark starts
-				offset := (64*i + shift) >> widthLog
-				mark := int(word >> shift & m.mask())
-				if !yield(offset, mark-1) {
-					return
-				}
-				word &^= m.mask() << shift
-			}
+func (m marks) all(yield func(offset, split int) bool) {
+	for offset := range 64 * len(m.words) / int(m.width) {
+		if mark := m.at(offset); mark != 0 && !yield(offset, mark-1) {
+			return
 		}
 	}
 }

@@ -19,7 +19,6 @@ type splitFiles struct {
 	schema      []columnar.Field
 	shardBytes  int64
 
-	file      *os.File
 	writer    *columnar.FileWriter // nil between shards
 	checksums []uint32             // of the finished shards
 }
@@ -27,27 +26,33 @@ type splitFiles struct {
 // draftPath is a shard's path until the number of shards is known.
 func (s *splitFiles) draftPath(shard int) string { return fmt.Sprintf("%s-%05d", s.stem, shard) }
 
-func (s *splitFiles) beginShard() (err error) {
-	if s.file, err = os.Create(s.draftPath(len(s.checksums))); err == nil {
-		s.writer = columnar.NewFileWriter(s.file, s.schema, s.label)
+// Write appends to the shard in hand. It gets a row group at a time, so no file need stay open.
+func (s *splitFiles) Write(content []byte) (int, error) {
+	file, err := os.OpenFile(s.draftPath(len(s.checksums)), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return 0, err
 	}
-	return err
+	written, err := file.Write(content)
+	return written, errors.Join(err, file.Close())
+}
+
+// shard begins one if none is in hand.
+func (s *splitFiles) shard() *columnar.FileWriter {
+	if s.writer == nil {
+		s.writer = columnar.NewFileWriter(s, s.schema, s.label)
+	}
+	return s.writer
 }
 
 func (s *splitFiles) endShard() error {
-	err := s.writer.Finish()
+	err := s.shard().Finish()
 	s.checksums = append(s.checksums, s.writer.Checksum())
 	s.writer = nil
-	return errors.Join(err, syncAndClose(s.file))
+	return err
 }
 
 func (s *splitFiles) add(encoded *columnar.Group) error {
-	if s.writer == nil {
-		if err := s.beginShard(); err != nil {
-			return err
-		}
-	}
-	s.writer.Add(encoded)
+	s.shard().Add(encoded)
 	bytes, groups, err := s.writer.Size()
 	if err == nil && (bytes >= s.shardBytes || groups >= shardGroups) {
 		return s.endShard()
@@ -56,12 +61,7 @@ func (s *splitFiles) add(encoded *columnar.Group) error {
 }
 
 func (s *splitFiles) finish() error {
-	if s.file == nil { // an empty split has an empty file
-		if err := s.beginShard(); err != nil {
-			return err
-		}
-	}
-	if s.writer != nil {
+	if s.writer != nil || s.checksums == nil { // an empty split has an empty file
 		if err := s.endShard(); err != nil {
 			return err
 		}

@@ -15,7 +15,6 @@ type rowGroup struct {
 
 	// Columns that a setting decides are worked out once for each kind of row: a setting of one run.
 	kinds  map[*gen.Setting]int32
-	count  int32   // of the kinds, with those of absorbed groups
 	kindOf []int32 // for each row
 }
 
@@ -68,9 +67,8 @@ func (g *rowGroup) kind(leaves []column, row *data.Row) int32 {
 			g.vectors[i].byKind = append(g.vectors[i].byKind, leaves[i].field.Value(row))
 		}
 	}
-	g.kinds[row.Setting] = g.count
-	g.count++
-	return g.count - 1
+	g.kinds[row.Setting] = int32(len(g.kinds))
+	return g.kinds[row.Setting]
 }
 
 func (v *vector) add(c *column, entries []entry) {
@@ -148,26 +146,9 @@ func (v *vector) addLists(field *data.Field, entries []entry) {
 	}
 }
 
-// absorb moves the rows of another group to the end of g.
-func (g *rowGroup) absorb(other *rowGroup) {
-	defer other.reset()
-	for _, kind := range other.kindOf {
-		g.kindOf = append(g.kindOf, g.count+kind)
-	}
-	g.count += other.count
-	for i := range g.vectors {
-		v, more := &g.vectors[i], &other.vectors[i]
-		v.numbers = append(v.numbers, more.numbers...)
-		v.present = append(v.present, more.present...)
-		v.byKind = append(v.byKind, more.byKind...)
-		v.strings.Text = append(v.strings.Text, more.strings.Text...)
-		v.strings.Lengths = append(v.strings.Lengths, more.strings.Lengths...)
-	}
-}
-
 func (g *rowGroup) reset() {
 	clear(g.kinds)
-	g.count, g.kindOf = 0, g.kindOf[:0]
+	g.kindOf = g.kindOf[:0]
 	for i := range g.vectors {
 		v := &g.vectors[i]
 		v.numbers, v.present = v.numbers[:0], v.present[:0]

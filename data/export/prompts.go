@@ -16,13 +16,6 @@ var (
 	taskTemplate string
 )
 
-const aboutPrompts = "`question` states the rules and the board, and asks for the result in `\\boxed{}`. " +
-	"`reward.py` scores an output as `boardmill score` does, and needs only Python. " +
-	"To train, give verl its `compute_score` with `boxed_only=True`, or TRL its `boxed_reward`. " +
-	"For lm-evaluation-harness, run `lm_eval --include_path THIS_FOLDER --tasks boardmill`."
-
-const aboutFacings = " The questions ask for facings. Most boards have many best ones, so never compare a result with `solution` as text."
-
 // prompts holds the task for each puzzle of an export.
 type prompts map[solver.Puzzle]*task
 
@@ -40,12 +33,9 @@ func newPrompts(j *job) (format, error) {
 		return nil, err
 	}
 	origin, labels := fields[:len(originFields)], fields[len(originFields):]
-	d := dataset{columns: p.columns(origin, labels), about: aboutPrompts, files: promptFiles}
-	if ask == askFacings {
-		d.about += aboutFacings
-		d.noBaseline = true
-	}
-	return newParquet(j, d), nil
+	questions := newParquet(j, p.columns(origin, labels))
+	questions.addFiles = addPromptFiles
+	return questions, nil
 }
 
 func chooseTasks(study *data.Study, ask string) (prompts, error) {
@@ -156,7 +146,8 @@ func newTaskFile(summary *Summary) (t taskFile) {
 	return t
 }
 
-func promptFiles(summary *Summary) (map[string][]byte, error) {
-	task, err := render(taskTemplate, newTaskFile(summary))
-	return map[string][]byte{"reward.py": rewardScript, "task.yaml": task}, err
+func addPromptFiles(files map[string][]byte, summary *Summary) (err error) {
+	files["reward.py"] = rewardScript
+	files["task.yaml"], err = render(taskTemplate, newTaskFile(summary))
+	return err
 }

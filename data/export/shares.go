@@ -18,20 +18,20 @@ const (
 type shares struct {
 	names  []string // as typed
 	sizes  []uint64
-	byName []int    // indices of the splits, in the byte order of their names
-	starts []uint64 // where each of those but the first begins
+	byName []int // indices of the splits, in the byte order of their names
 }
 
 // pick returns a class's split. The splits lie side by side in order of name, and the class is a point among them.
 // This is frozen, like the class.
 func (s *shares) pick(c class) int {
 	point, _ := bits.Mul64(c.high, whole)
-	var passed uint64
-	for _, start := range s.starts {
-		_, isBefore := bits.Sub64(point, start, 0) // a branch would often be mispredicted
-		passed += 1 - isBefore
+	for place := 0; ; place++ {
+		split := s.byName[place]
+		if point < s.sizes[split] {
+			return split
+		}
+		point -= s.sizes[split]
 	}
-	return s.byName[passed]
 }
 
 func (s *shares) percent(split int) string { return decimal(s.sizes[split]) }
@@ -84,11 +84,6 @@ func parseShares(text string) (*shares, error) {
 		return nil, badFlag("--split", "found shares that add up to %s, expected 100 (or fractions that add up to 1)", decimal(sum))
 	}
 	slices.SortFunc(s.byName, func(a, b int) int { return strings.Compare(s.names[a], s.names[b]) })
-	var start uint64
-	for _, split := range s.byName[:len(s.byName)-1] {
-		start += s.sizes[split]
-		s.starts = append(s.starts, start)
-	}
 	return s, nil
 }
 

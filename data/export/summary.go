@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/boardmill/boardmill/data"
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 )
@@ -66,20 +65,14 @@ func (j *job) nothingToExport() error {
 		dirs = append(dirs, run.Dir)
 	}
 	s := &j.summary
-	subject := dirs[0] + " has"
-	if len(dirs) > 1 {
-		subject = strings.Join(dirs, ", ") + " have"
-	}
+	subject := strings.Join(dirs, ", ") + " " + english.PluralWord(len(dirs), "has", "have")
 	switch unsolved := s.Timeout + s.Failed; {
 	case s.Unmatched > 0 && unsolved > 0:
-		return fmt.Errorf("%s no board to export: 0 of %s solved rows matched --where; "+
-			"--status all also tries the %s unsolved",
+		return fmt.Errorf("%s no board to export: 0 of %s solved rows matched --where; --status all also tries the %s unsolved",
 			subject, humanize.Comma(s.Unmatched), humanize.Comma(unsolved))
 	case s.Unmatched > 0:
 		return fmt.Errorf("%s no board to export: 0 of %s rows matched --where", subject, humanize.Comma(s.Unmatched))
-	case !j.statuses[data.Solved]:
-		return fmt.Errorf("%s no unsolved board to export: %d solved, %d still to do", subject, s.Solved, s.ToDo)
 	}
-	return fmt.Errorf("%s no solved board to export: %d timed out, %d failed, %d still to do",
-		subject, s.Timeout, s.Failed, s.ToDo)
+	return fmt.Errorf("%s no board to export with --status %s: %d solved, %d timed out, %d failed, %d still to do",
+		subject, j.options.Status, s.Solved, s.Timeout, s.Failed, s.ToDo)
 }

@@ -14,8 +14,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/boardmill/boardmill/data"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/gen"
 )
 
 const (
@@ -74,10 +76,13 @@ func newRepeats(scratchPath string, readers int) (*repeats, error) {
 
 func (r *repeats) close() error { return errors.Join(r.file.Close(), os.Remove(r.file.Name())) }
 
+// ruleOf tells apart the settings under which one board has different answers.
+func ruleOf(s *gen.Setting) uint64 { return uint64(s.GroupSize)<<32 | uint64(s.MinS) }
+
 // add takes a row of a part, and its class.
 func (r *repeats) add(part *data.Piece, row *data.Row, key class) {
 	held := &r.held[part.Reader]
-	key.low ^= uint64(row.Setting.GroupSize)<<32 | uint64(row.Setting.MinS)
+	key.low ^= ruleOf(row.Setting)
 	bucket := &held.buckets[key.high%bucketCount]
 	*bucket = record{key, placeOf(part.Index, offsetIn(part, row))}.append(*bucket)
 	held.count++

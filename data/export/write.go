@@ -25,13 +25,11 @@ var formats = []struct {
 
 // format writes a dataset's files, once the rows are chosen.
 type format interface {
-	start() error
-	// writePart is called for several parts at once.
-	writePart(context.Context, *chosenPart) error
-	finish() error
-	// close lets go of open files, whether or not finish was reached.
-	close()
+	// write calls scan once, which calls writePart for several parts at once.
+	write(scan func(writePart partWriter) error) error
 }
+
+type partWriter func(context.Context, *chosenPart) error
 
 // entry is a row on its way into the dataset.
 type entry struct {
@@ -48,37 +46,31 @@ const heldBudget = 96 << 20
 type chosenPart struct {
 	stored *data.Piece
 	choice choice
-	splits []string
+	job    *job
 
-	held                 []func() error
-	heldBytes, mostBytes int
+	held      []func() error
+	heldBytes int
 }
 
 func (j *job) write(ctx context.Context, choices []choice) error {
-	defer j.format.close()
-	if err := j.format.start(); err != nil {
-		return err
-	}
-	err := j.scan(ctx, writing, data.Everything, func(ctx context.Context, stored *data.Piece) error {
-		part := &chosenPart{stored: stored, choice: choices[stored.Index], splits: j.shares.names}
-		if part.choice.rows == 0 {
-			return nil
-		}
-		part.mostBytes = heldBudget / j.readers
-		if err := j.format.writePart(ctx, part); err != nil {
-			return err
-		}
-		return part.flush()
+	return j.format.write(func(writePart partWriter) error {
+		return j.scan(ctx, writing, data.Everything, func(ctx context.Context, stored *data.Piece) error {
+			part := &chosenPart{stored: stored, choice: choices[stored.Index], job: j}
+			if part.choice.rows == 0 {
+				return nil
+			}
+			if err := writePart(ctx, part); err != nil {
+				return err
+			}
+			return part.flush()
+		})
 	})
-	if err != nil {
-		return err
-	}
-	return j.format.finish()
 }
 
 // each passes on the rows in order, some of one split at a time. They are valid only during the call.
 func (p *chosenPart) each(ctx context.Context, visit func(split int, entries []entry) error) error {
-	byMark := make([][]entry, 1+len(p.splits)) // a batch's rows: those left out, then those of each split
+	splits := p.job.shares.names
+	byMark := make([][]entry, 1+len(splits)) // a batch's rows: those left out, then those of each split
 	indices := slices.Clone(p.choice.indices)
 	return readInBatches(ctx, p.stored, func(rows []data.Row) error {
 		for mark := range byMark {
@@ -93,7 +85,7 @@ func (p *chosenPart) each(ctx context.Context, visit func(split int, entries []e
 				continue
 			}
 			for i := range entries {
-				entries[i].split, entries[i].index = p.splits[split], indices[split]+int64(i)
+				entries[i].split, entries[i].index = splits[split], indices[split]+int64(i)
 			}
 			indices[split] += int64(len(entries))
 			if err := visit(split, entries); err != nil {
@@ -108,7 +100,7 @@ func (p *chosenPart) each(ctx context.Context, visit func(split int, entries []e
 func (p *chosenPart) inTurn(bytes int, write func() error) error {
 	p.held = append(p.held, write)
 	p.heldBytes += bytes
-	if p.heldBytes > p.mostBytes || p.stored.HasTurn() {
+	if p.heldBytes > heldBudget/p.job.readers || p.stored.HasTurn() {
 		return p.flush()
 	}
 	return nil

@@ -23,7 +23,7 @@ func TestABadBoardInARangeFailsAlone(t *testing.T) {
 			rows[i] = data.Row{Setting: &setting, Cells: bytes.Repeat([]byte{cell[setting.Puzzle]}, 25)}
 		}
 		rows[bad].Cells[3] = '?'
-		solvers := puzzles[setting.Puzzle].solvers(0)
+		solvers := puzzles[setting.Puzzle](0)
 		newAttempter(solvers.forWorker, nil, nil).attemptJudgeSize(rows)
 		for i, row := range rows {
 			solved := row.Status == data.Solved && row.Answer().Small == answer[setting.Puzzle]

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/boardmill/boardmill/data"
-	"github.com/boardmill/boardmill/solver"
 	"github.com/dustin/go-humanize"
+
+	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/pipeline/internal/intake"
+	"github.com/boardmill/boardmill/solver"
 )
 
 // Create makes the run's folder, or checks and extends the run in it, and solves nothing.
@@ -55,12 +57,12 @@ func describeRun(ctx context.Context, config Config) (want data.Manifest, boards
 	}
 	want = data.Manifest{Puzzle: config.Puzzle, Flags: config.Flags}
 	if len(config.From) > 0 {
-		describer, err := newDescriber(config.Puzzle, config.Flags)
+		describer, err := intake.NewDescriber(config.Puzzle, config.Flags, config.Note)
 		if err != nil {
 			return want, nil, err
 		}
 		want.From = config.From
-		return want, describer.boardsFrom(ctx, config.From, config.Note), nil
+		return want, describer.Boards(ctx, config.From), nil
 	}
 	settings, err := data.SweepWithNotes(config.Puzzle, config.Flags, config.Dir, config.Note)
 	want.Seed, want.N, want.Settings = config.Seed, config.N, settings

@@ -9,6 +9,7 @@ import (
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/pipeline/internal/intake"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/princess"
 )
@@ -40,7 +41,7 @@ var idleGridSolvers sync.Pool
 type gridSolver struct {
 	config    GridConfig // as given
 	solving   Solving    // with its defaults filled in
-	describer *describer
+	describer *intake.Describer
 	attempter *attempter
 	help      func(context.Context)
 }
@@ -50,12 +51,12 @@ func newGridSolver(config GridConfig) (*gridSolver, error) {
 	if config.Rule != (princess.Rule{}) {
 		flags.GroupSize, flags.MinS = strconv.Itoa(config.Rule.GroupSize), strconv.Itoa(config.Rule.MinS)
 	}
-	describer, err := newDescriber(config.Puzzle, flags)
+	describer, err := intake.NewDescriber(config.Puzzle, flags, nil)
 	if err = errors.Join(err, config.check()); err != nil {
 		return nil, err
 	}
 	solving := config.or(defaultTimeout, solver.DefaultMemory)
-	solvers := puzzles[config.Puzzle].solvers(solving.Memory)
+	solvers := puzzles[config.Puzzle](solving.Memory)
 	return &gridSolver{config, solving, describer, newAttempter(solvers.forWorker, nil, nil), solvers.help}, nil
 }
 
@@ -63,7 +64,7 @@ func (s *gridSolver) solve(ctx context.Context, board solver.Grid) (*data.Row, e
 	if err := board.Check(s.config.Puzzle); err != nil {
 		return nil, err
 	}
-	rows := []data.Row{{Setting: s.describer.describe(board, unset, unset), Cells: bytes.Clone(board.Cells)}}
+	rows := []data.Row{{Setting: s.describer.Describe(board), Cells: bytes.Clone(board.Cells)}}
 	row := &rows[0]
 	if row.Setting.JudgeSize() {
 		s.attempter.attemptJudgeSize(rows)

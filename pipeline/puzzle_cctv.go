@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -75,10 +74,4 @@ func (s *cctvSolver) report(result cctv.Result) {
 func putResult(row *data.Row, result *cctv.Result) {
 	row.LowerBound, row.UpperBound = int32(result.LowerBound), int32(result.UpperBound)
 	row.Facings, row.Nodes = append(row.Facings[:0], result.Facings...), result.Nodes
-}
-
-func cctvShape(d *describer, cells []byte, _ rule) {
-	s := &d.shape
-	s.walls = bytes.Count(cells, []byte{'6'})
-	s.cameras = len(cells) - s.walls - bytes.Count(cells, []byte{'0'})
 }

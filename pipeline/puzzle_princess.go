@@ -73,11 +73,3 @@ func countS(row *data.Row) int32 { return int32(bytes.Count(row.Cells, []byte{'S
 func ruleOf(setting *gen.Setting) princess.Rule {
 	return princess.Rule{GroupSize: setting.GroupSize, MinS: setting.MinS}
 }
-
-// princessShape takes each number of the rule from a flag, else from the table, else the default.
-func princessShape(d *describer, _ []byte, table rule) {
-	s := &d.shape.rule
-	s.groupSize = firstSet(d.flags.groupSize, table.groupSize, d.defaultGroupSize)
-	majority := s.groupSize/2 + 1
-	s.minS = firstSet(d.flags.minS, table.minS, majority)
-}

@@ -7,17 +7,8 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// puzzle is all that the pipeline knows of one.
-type puzzle struct {
-	solvers func(memory int64) solvers
-	// shape completes d.shape, which has the size, from a user's own board and the rule that its table gave.
-	shape func(d *describer, cells []byte, table rule)
-}
-
-var puzzles = map[solver.Puzzle]puzzle{
-	solver.CCTV:     {solvers: cctvSolvers, shape: cctvShape},
-	solver.Princess: {solvers: princessSolvers, shape: princessShape},
-}
+// puzzles is all that the pipeline knows of each.
+var puzzles = map[solver.Puzzle]func(memory int64) solvers{solver.CCTV: cctvSolvers, solver.Princess: princessSolvers}
 
 // solvers makes a solver for each worker. They share what they can.
 type solvers struct {

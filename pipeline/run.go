@@ -64,7 +64,7 @@ func openJob(ctx context.Context, config Config) (*job, error) {
 	j.commit = j.writer.Commit
 	j.timeouts = config.timeouts(manifest.Timeout, manifest.Rounds)
 	j.config.Solving = config.or(manifest.Timeout, manifest.Memory)
-	j.solvers = puzzles[manifest.Puzzle].solvers(j.config.Memory)
+	j.solvers = puzzles[manifest.Puzzle](j.config.Memory)
 	if manifest.From == nil {
 		if j.sweep, err = newSweep(manifest); err != nil {
 			return nil, errors.Join(err, j.writer.Close())

@@ -216,9 +216,9 @@ func TestAStoppedSolveEmitsTheBoardsThatItHasBegun(t *testing.T) {
 			<-ctx.Done()
 			return ctx.Err()
 		}
-		puzzles[solver.CCTV] = puzzle{shape: real.shape, solvers: func(int64) solvers {
+		puzzles[solver.CCTV] = func(int64) solvers {
 			return solvers{forWorker: solveFunc(solve).newSolver, help: func(context.Context) {}}
-		}}
+		}
 		aboveJudgeSize := "9 9\n" + strings.Repeat("000010000\n", 9)
 		config := SolveConfig{Puzzle: solver.CCTV, Stdin: strings.NewReader(strings.Repeat(aboveJudgeSize, 5))}
 		config.Workers, config.EmitOnStop = 2, emitOnStop

@@ -8,10 +8,12 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/gen"
+	"github.com/boardmill/boardmill/pipeline/internal/intake"
 	"github.com/boardmill/boardmill/solver"
-	"golang.org/x/sync/semaphore"
 )
 
 // SolveConfig describes board text to solve without a run folder.
@@ -37,7 +39,7 @@ func Solve(ctx context.Context, config SolveConfig, emit func([]data.Row) error)
 	if err != nil {
 		return err
 	}
-	solvers := puzzles[config.Puzzle].solvers(s.config.Memory)
+	solvers := puzzles[config.Puzzle](s.config.Memory)
 	working, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// The reader is not waited for, since nothing can interrupt a read from a terminal or a pipe.
@@ -106,7 +108,7 @@ func newStream(config SolveConfig) (*stream, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	describer, err := newDescriber(config.Puzzle, config.Flags)
+	describer, err := intake.NewDescriber(config.Puzzle, config.Flags, nil)
 	if err != nil {
 		return nil, err
 	}

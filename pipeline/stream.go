@@ -9,10 +9,12 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/boardtext"
+	"github.com/boardmill/boardmill/pipeline/internal/intake"
 	"github.com/boardmill/boardmill/solver"
-	"golang.org/x/sync/semaphore"
 )
 
 // Workers run ahead of a slow board by at most this much, which keeps memory flat.
@@ -34,7 +36,7 @@ type batch struct {
 // stream reads board text into batches, and delivers them in order once they are solved.
 type stream struct {
 	config            SolveConfig // with its defaults filled in
-	describer         *describer
+	describer         *intake.Describer
 	unsolved, inOrder chan *batch
 	room              *semaphore.Weighted
 	spare             sync.Pool
@@ -114,7 +116,7 @@ type readFunc func([]byte) (int, error)
 func (f readFunc) Read(buffer []byte) (int, error) { return f(buffer) }
 
 func (s *stream) add(ctx context.Context, board solver.Grid, source string) error {
-	setting := s.describer.describe(board, -1, -1)
+	setting := s.describer.Describe(board)
 	mayBeSlow := !setting.JudgeSize()
 	if mayBeSlow {
 		s.countLarge()

@@ -59,7 +59,6 @@ func Generated(generator *gen.Generator, settings []gen.Setting, count int64) Bo
 // Imported returns the boards of config.From. They are read as run reads them, into a run at config.Dir that is never solved,
 // so all of the input is checked before a program starts.
 func Imported(ctx context.Context, config pipeline.Config) (Boards, error) {
-	config.From = withoutAnswers(config.From)
 	if err := pipeline.Create(ctx, config); err != nil {
 		return Boards{}, err
 	}

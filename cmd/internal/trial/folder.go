@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/boardmill/boardmill/solver"
 	"github.com/maruel/natural"
+
+	"github.com/boardmill/boardmill/solver"
 )
 
 // naming is a way to name the files of a test. Its groups are the start of the stem, the mark of an answer, and the stem's end.
@@ -73,22 +74,6 @@ func findTests(paths []string) (tests []test, unanswered []string, err error) {
 		return nil, nil, &solver.InputError{Place: strings.Join(paths, ", "), Cause: cause}
 	}
 	return tests, unanswered, nil
-}
-
-// withoutAnswers puts its inputs in the place of a folder of input1.txt and output1.txt, since every .txt file must hold a board.
-func withoutAnswers(paths []string) (kept []string) {
-	for _, path := range paths {
-		names, _ := fs.Glob(os.DirFS(path), "[^.]*") // the pattern is good, and a file has none
-		tests := byWord().testsAmong(names)
-		if !slices.ContainsFunc(tests, func(t test) bool { return t.answers != nil }) {
-			kept = append(kept, path)
-			continue
-		}
-		for _, t := range append(byExtension().testsAmong(names), tests...) {
-			kept = append(kept, filepath.Join(path, t.input))
-		}
-	}
-	return kept
 }
 
 // listFiles looks at any depth of a folder, and skips hidden names such as the "._1.in" that macOS leaves.

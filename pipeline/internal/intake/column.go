@@ -64,7 +64,7 @@ func (c *parquetColumn) read(into *value) (err error) {
 	next := &c.values[0]
 	into.isInteger = c.isInteger && !next.IsNull() && limits[c.index].allows(next.Int64())
 	if into.isInteger {
-		into.integer, c.values = next.Int32(), c.values[1:]
+		into.integer, c.values = int(next.Int32()), c.values[1:]
 		return nil
 	}
 	into.text, err = c.appendRow(into.text[:0])

@@ -149,7 +149,7 @@ func (in *intake) readCSV(out *batcher, text *bufio.Reader, header csvHeader) er
 		case len(fields) > width:
 			return fault(source(name, line), "found %d fields, expected the header's %d", len(fields), width)
 		default:
-			if err := out.addRecord(int64(line), &row, in.puzzle); err != nil {
+			if err := out.addRecord(int64(line), &row); err != nil {
 				return err
 			}
 		}

@@ -117,7 +117,7 @@ func (in *intake) readStream(path string, stream io.Reader, file *os.File) error
 	if err != nil && !errors.Is(err, io.EOF) {
 		return readError(name, err)
 	}
-	out := &batcher{file: name, pass: in.emit}
+	out := &batcher{file: name, describer: in.describer, pass: in.emit}
 	err = in.readAnyText(out, text, head, extension)
 	return cmp.Or(out.flush(), err) // the boards before a fault are passed on too
 }
@@ -136,7 +136,7 @@ func (in *intake) readAnyText(out *batcher, text *bufio.Reader, head []byte, ext
 func readError(name string, err error) error { return fmt.Errorf("reading %s: %w", name, err) }
 
 func (in *intake) readText(out *batcher, text io.Reader) error {
-	reader := boardtext.NewReader(text, out.file, in.puzzle.name)
+	reader := boardtext.NewReader(text, out.file, in.describer.puzzle.name)
 	for {
 		board, err := reader.Next()
 		if errors.Is(err, io.EOF) {
@@ -146,8 +146,7 @@ func (in *intake) readText(out *batcher, text io.Reader) error {
 		if err != nil {
 			return err
 		}
-		shape := Shape{int32(board.Height), int32(board.Width), absent, absent}
-		if err := out.add(int64(board.Line), shape, board.Cells); err != nil {
+		if err := out.add(int64(board.Line), out.describer.Describe(board.Grid), board.Cells); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 var (
 	textExtensions  = []string{".in", ".txt"}
 	tableExtensions = []string{".parquet", ".jsonl", ".csv"}
+	inputName       = regexp.MustCompile(`(?s)^(.*)input([^/\\]*\.txt)$`)
 	shardName       = regexp.MustCompile(`^(.*)-\d{5}-of-(\d{5})\.parquet$`)
 )
 
@@ -71,10 +72,21 @@ func (in *intake) chooseFiles(dir string) ([]string, error) {
 			return err
 		})
 		if err != nil || len(chosen) > 0 {
-			return chosen, err
+			return withoutOutputs(chosen), err
 		}
 	}
 	return nil, nil
+}
+
+// withoutOutputs drops each file such as output1.txt that has an input1.txt beside it, as it holds answers.
+func withoutOutputs(files []string) []string {
+	outputs := map[string]bool{}
+	for _, file := range files {
+		if match := inputName.FindStringSubmatch(foldCase(file)); match != nil {
+			outputs[match[1]+"output"+match[2]] = true
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return outputs[foldCase(file)] })
 }
 
 // folderTest says whether to enter a folder, at a depth that is 1 for those in the top one.

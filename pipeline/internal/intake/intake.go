@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"strconv"
 	"strings"
 
+	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/solver"
 )
 
@@ -18,19 +20,24 @@ const (
 	stdinPath = "-"
 )
 
-// Each calls visit with the boards of every path, in order, until it returns an error. A batch is valid during the call.
-// Bad input is a *solver.InputError. What was skipped is told to note, in a line or two for all the paths.
-func Each(ctx context.Context, puzzle solver.Puzzle, paths []string, note func(string), visit func(*Batch) error) error {
-	if err := puzzle.Check(); err != nil {
-		return err
+// Boards yields the boards of every path, in order. A batch is valid until the next.
+// Bad input is a *solver.InputError. What was skipped is noted, in a line or two for all the paths.
+func (d *Describer) Boards(ctx context.Context, paths []string) iter.Seq2[*data.Batch, error] {
+	return func(yield func(*data.Batch, error) bool) {
+		in := intake{ctx: ctx, describer: d, note: d.note, yield: yield}
+		if err := in.readPaths(paths); err != nil && !errors.Is(err, errStopped) {
+			yield(nil, err)
+		}
 	}
+}
+
+func (in *intake) readPaths(paths []string) error {
 	// A mistyped last path should not wait for a long first one.
 	for _, path := range paths {
 		if _, err := os.Stat(path); err != nil && path != stdinPath {
 			return openError(path, err)
 		}
 	}
-	in := intake{ctx: ctx, puzzle: puzzles[puzzle], note: note, visit: visit}
 	for _, path := range paths {
 		before := in.boards
 		if err := in.readPath(path); err != nil {
@@ -42,19 +49,19 @@ func Each(ctx context.Context, puzzle solver.Puzzle, paths []string, note func(s
 	}
 	switch {
 	case in.filesWithText == 1:
-		note(in.firstNote)
+		in.note(in.firstNote)
 	case in.filesWithText > 1:
-		note(fmt.Sprintf("%s (%d files have skipped text)", in.firstNote, in.filesWithText))
+		in.note(fmt.Sprintf("%s (%d files have skipped text)", in.firstNote, in.filesWithText))
 	}
 	return nil
 }
 
-// intake is one call of Each.
+// intake is one call of Boards.
 type intake struct {
-	ctx    context.Context
-	puzzle *puzzle
-	note   func(string)
-	visit  func(*Batch) error
+	ctx       context.Context
+	describer *Describer
+	note      func(string)
+	yield     func(*data.Batch, error) bool
 
 	boards        int
 	partition     record // of the file in hand

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/pipeline/internal/intake"
 	"github.com/boardmill/boardmill/solver"
 )
@@ -16,22 +17,26 @@ import (
 // read returns a line for each board, then for each note, then for the error.
 func read(ctx context.Context, puzzle solver.Puzzle, paths ...string) (string, error) {
 	var boards, notes []string
-	err := intake.Each(ctx, puzzle, paths, func(note string) { notes = append(notes, "note: "+note) }, func(batch *intake.Batch) error {
+	var err error
+	describer, _ := intake.NewDescriber(puzzle, gen.Flags{}, func(note string) { notes = append(notes, "note: "+note) })
+	for batch, failure := range describer.Boards(ctx, paths) {
+		if err = failure; err != nil {
+			break
+		}
 		cells := batch.Cells
-		for i, shape := range batch.Shapes {
-			board := solver.Grid{Height: int(shape.Height), Width: int(shape.Width), Cells: cells[:shape.Height*shape.Width]}
+		for i, setting := range batch.Settings {
+			board := solver.Grid{Height: setting.Height, Width: setting.Width, Cells: cells[:setting.Height*setting.Width]}
 			cells = cells[len(board.Cells):]
 			line := fmt.Sprintf("%s:%d %dx%d %s", batch.File, batch.Lines[i], board.Height, board.Width, board.Cells)
-			if shape.GroupSize >= 0 || shape.MinS >= 0 {
-				line += fmt.Sprintf(" %d %d", shape.GroupSize, shape.MinS)
+			if rule := fmt.Sprintf(" %d %d", setting.GroupSize, setting.MinS); rule != " 0 0" && rule != " 7 4" {
+				line += rule
 			}
 			boards = append(boards, line)
 			if err := board.Check(puzzle); err != nil {
-				return err
+				return "", err
 			}
 		}
-		return nil
-	})
+	}
 	return filepath.ToSlash(strings.Join(append(boards, notes...), "\n")), err
 }
 
@@ -153,6 +158,15 @@ note: own/a.in: skipped text on line 1 (2 files have skipped text)`, solver.CCTV
 	expect(t, "!missing: ", solver.CCTV, "bad", "missing")
 }
 
+func TestOutputsBesideInputsAreAnswers(t *testing.T) {
+	const board = "1 1\n5\n"
+	inFolder(t, map[string]string{
+		"pairs/input1.txt": board, "pairs/output1.txt": "0\n", "pairs/a_Input.TXT": board, "pairs/a_OUTPUT.txt": "120\n",
+		"pairs/output2.txt": board,
+	})
+	expect(t, "pairs/a_Input.TXT:1 1x1 5\npairs/input1.txt:1 1x1 5\npairs/output2.txt:1 1x1 5", solver.CCTV, "pairs")
+}
+
 func TestPartitionedTables(t *testing.T) {
 	inFolder(t, map[string]string{
 		"csv/height=1/width=2/group_size=NULL/data_0.csv": "board\nSY\n", "csv/height=10/width=1/a.csv": "id,board,height\n7,S,1\n",
@@ -161,7 +175,7 @@ func TestPartitionedTables(t *testing.T) {
 	})
 	expect(t, "csv/height=1/width=2/group_size=NULL/data_0.csv:2 1x2 SY\ncsv/height=10/width=1/a.csv:2 1x1 S", solver.Princess, "csv")
 	for _, path := range []string{"json", "json/width=2/min_s=0"} {
-		expect(t, "json/width=2/min_s=0/part-0.json:1 1x2 YS -1 0", solver.Princess, path)
+		expect(t, "json/width=2/min_s=0/part-0.json:1 1x2 YS 7 0", solver.Princess, path)
 	}
 	expect(t, "!found 0 keys named width", solver.Princess, "lacking")
 }
@@ -177,13 +191,13 @@ func TestAPartitionIsTheFilesOwn(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	expect(t, "folder/a.csv:2 1x1 S 3 -1", solver.Princess, "folder")
-	expect(t, "file.csv:2 1x1 S 3 -1", solver.Princess, "file.csv")
-	expect(t, "group_size=5/b.csv:2 1x1 S 5 -1", solver.Princess, "group_size=5")
-	expect(t, "links/b.csv:2 1x1 S -1 1", solver.Princess, "links")
+	expect(t, "folder/a.csv:2 1x1 S 3 2", solver.Princess, "folder")
+	expect(t, "file.csv:2 1x1 S 3 2", solver.Princess, "file.csv")
+	expect(t, "group_size=5/b.csv:2 1x1 S 5 3", solver.Princess, "group_size=5")
+	expect(t, "links/b.csv:2 1x1 S 7 1", solver.Princess, "links")
 
 	t.Chdir("group_size=3")
-	expect(t, "a.csv:2 1x1 S 3 -1", solver.Princess, "a.csv")
+	expect(t, "a.csv:2 1x1 S 3 2", solver.Princess, "a.csv")
 	pipe := pipeToStdin(t)
 	if _, err := pipe.WriteString(table); errors.Join(err, pipe.Close()) != nil {
 		t.Fatal(err)

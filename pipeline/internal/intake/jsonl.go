@@ -84,7 +84,7 @@ func (in *intake) readJSONL(out *batcher, text io.Reader) error {
 				return fault(source(name, line), "found %d keys named %s, expected one", field.seen, columnNames[column])
 			}
 		}
-		if err := out.addRecord(int64(line), &row, in.puzzle); err != nil {
+		if err := out.addRecord(int64(line), &row); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/boardmill/boardmill/data"
 )
 
 // The search for boards that a folder's files leave out is bounded, since the folder may be a whole home directory.
@@ -78,9 +80,8 @@ func (in *intake) fileHoldsBoard(path string) bool {
 	return in.holdsBoard(path, io.LimitReader(file, searchBytes), file)
 }
 
-var errFound = errors.New("found a board")
-
 func (in *intake) holdsBoard(path string, stream io.Reader, file *os.File) bool {
-	probe := intake{ctx: in.ctx, puzzle: in.puzzle, visit: func(*Batch) error { return errFound }}
-	return errors.Is(probe.readStream(path, stream, file), errFound)
+	silent := &Describer{puzzle: in.describer.puzzle}
+	probe := intake{ctx: in.ctx, describer: silent, yield: func(*data.Batch, error) bool { return false }}
+	return errors.Is(probe.readStream(path, stream, file), errStopped)
 }

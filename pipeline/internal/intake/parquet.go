@@ -8,9 +8,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/boardmill/boardmill/solver"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/boardmill/boardmill/solver"
 )
 
 // readCopy reads Parquet from a temporary file that write fills.
@@ -32,7 +33,7 @@ func (in *intake) readParquet(name string, file *os.File) error {
 	if err != nil {
 		return readError(name, err)
 	}
-	t := &parquetTable{name: name, source: file, puzzle: in.puzzle, partition: in.partition}
+	t := &parquetTable{name: name, source: file, partition: in.partition}
 	if err := t.guard(func() error { return t.open(info.Size()) }); err != nil {
 		return err
 	}
@@ -49,7 +50,6 @@ func (in *intake) readParquet(name string, file *os.File) error {
 type parquetTable struct {
 	name      string
 	source    io.ReaderAt
-	puzzle    *puzzle
 	partition record
 
 	file         *parquet.File
@@ -185,7 +185,7 @@ func (t *parquetTable) readGroup(ctx context.Context, index int, out *batcher) e
 				return t.fault(fmt.Errorf("column %s: %w", columnNames[column.index], err))
 			}
 		}
-		if err := out.addRecord(t.rowsBefore[index]+place+1, &row, t.puzzle); err != nil {
+		if err := out.addRecord(t.rowsBefore[index]+place+1, &row); err != nil {
 			return err
 		}
 	}

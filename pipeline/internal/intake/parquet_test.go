@@ -236,5 +236,5 @@ func TestDictionariesAndRules(t *testing.T) {
 		GroupSize     int64  `parquet:"group_size,dict"`
 	}
 	must(t, parquet.WriteFile("t", []row{{1, 2, "SY", 2}, {1, 1, "S", 1}, {2, 1, "SY", 2}}))
-	expect(t, "t:1 1x2 SY 2 -1\nt:2 1x1 S 1 -1\nt:3 2x1 SY 2 -1", solver.Princess, "t")
+	expect(t, "t:1 1x2 SY 2 2\nt:2 1x1 S 1 1\nt:3 2x1 SY 2 2", solver.Princess, "t")
 }

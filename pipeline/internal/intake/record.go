@@ -38,7 +38,7 @@ type record [columnCount]value
 // value is text, which is empty where absent or null, unless the file has it as an integer in its column's range.
 type value struct {
 	text      []byte
-	integer   int32
+	integer   int
 	isInteger bool
 }
 
@@ -79,25 +79,27 @@ func findColumns(headings []string, partition *record) (positions, error) {
 }
 
 // addRecord checks a table's row, and adds its board.
-func (b *batcher) addRecord(line int64, row *record, puzzle *puzzle) (err error) {
-	numbers := [columnCount]int32{groupSizeColumn: absent, minSColumn: absent}
-	for _, column := range puzzle.numberColumns {
-		if row[column].isInteger {
+func (b *batcher) addRecord(line int64, row *record) (err error) {
+	puzzle := b.describer.puzzle
+	var numbers [columnCount]int
+	for column := range row {
+		switch {
+		case column == boardColumn, column >= requiredColumns && !puzzle.hasRule:
+		case row[column].isInteger:
 			numbers[column] = row[column].integer
-		} else if numbers[column], err = parseInteger(row[column].text, column); err != nil {
-			return fault(source(b.file, line), "%v", err)
+		default:
+			if numbers[column], err = parseInteger(row[column].text, column); err != nil {
+				return fault(source(b.file, line), "%v", err)
+			}
 		}
 	}
-	height, width := numbers[heightColumn], numbers[widthColumn]
-	cells := row[boardColumn].text
-	if len(cells) != int(height*width) || !puzzle.allCells(cells) {
-		board := solver.Grid{Height: int(height), Width: int(width), Cells: cells}
+	board := solver.Grid{Height: numbers[heightColumn], Width: numbers[widthColumn], Cells: row[boardColumn].text}
+	if len(board.Cells) != board.Height*board.Width || !puzzle.allCells(board.Cells) {
 		if err := tidyCells(puzzle, &board); err != nil {
 			return fault(source(b.file, line), "%v", err)
 		}
-		cells = board.Cells
 	}
-	return b.add(line, Shape{height, width, numbers[groupSizeColumn], numbers[minSColumn]}, cells)
+	return b.add(line, b.describer.describe(board, numbers[groupSizeColumn], numbers[minSColumn]), board.Cells)
 }
 
 // limits has the range of each column of numbers.
@@ -113,12 +115,12 @@ func (l limit) allows(value int64) bool { return value >= l.least && value <= l.
 var nullWords = []string{"", "null", "none", "nan", "na", "n/a", "#n/a", "<na>", `\n`, "-", "__hive_default_partition__"}
 
 // parseInteger reads a column's whole number, which may be written as 8.0 or 8,0.
-func parseInteger(written []byte, column int) (int32, error) {
+func parseInteger(written []byte, column int) (int, error) {
 	if len(written) == 0 && column >= requiredColumns {
 		return absent, nil
 	}
 	if value, err := strconv.Atoi(string(written)); err == nil && limits[column].allows(int64(value)) {
-		return int32(value), nil
+		return value, nil
 	}
 	least, most := limits[column].least, limits[column].most
 	text := width.Fold.String(string(unwrap(written)))
@@ -130,7 +132,7 @@ func parseInteger(written []byte, column int) (int32, error) {
 		return 0, fmt.Errorf("found %s for %s, expected a whole number from %d to %d",
 			quote(text), columnNames[column], least, most)
 	}
-	return int32(value), nil
+	return int(value), nil
 }
 
 // unwrap removes padding, and the '0012 or ="0012" that keeps digits as text in a spreadsheet.

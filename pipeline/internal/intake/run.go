@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/gen"
 )
 
 const (
@@ -32,12 +33,12 @@ func (in *intake) readRun(dir string) error {
 		return err
 	}
 	name, before := displayName(dir), in.boards
-	if puzzle := run.Manifest.Puzzle; puzzle != in.puzzle.name {
-		return fault(name, "found a %s run, expected %s", puzzle, in.puzzle.name)
+	if puzzle := run.Manifest.Puzzle; puzzle != in.describer.puzzle.name {
+		return fault(name, "found a %s run, expected %s", puzzle, in.describer.puzzle.name)
 	}
 	parts := run.Parts()
 	err = in.emitInOrder(name, len(parts), func(_ context.Context, index int, out *batcher) error {
-		return run.Read(parts[index], data.Everything, func(rows []data.Row) error { return out.addRows(rows, in.puzzle) })
+		return run.Read(parts[index], data.Everything, out.addRows)
 	})
 	if stored, planned := int64(in.boards-before), run.Manifest.Planned(); err == nil && stored > 0 && stored < planned {
 		in.note(fmt.Sprintf("%s is unfinished: read the %d of its %d boards that are stored", name, stored, planned))
@@ -45,15 +46,14 @@ func (in *intake) readRun(dir string) error {
 	return err
 }
 
-func (b *batcher) addRows(rows []data.Row, puzzle *puzzle) error {
-	hasRule := puzzle.hasRule()
+func (b *batcher) addRows(rows []data.Row) error {
+	var stored, own *gen.Setting
 	for i := range rows {
 		row := &rows[i]
-		shape := Shape{int32(row.Setting.Height), int32(row.Setting.Width), absent, absent}
-		if hasRule {
-			shape.GroupSize, shape.MinS = int32(row.Setting.GroupSize), int32(row.Setting.MinS)
+		if row.Setting != stored { // the boards of one have the same counts
+			stored, own = row.Setting, b.describer.describe(row.Grid(), row.Setting.GroupSize, row.Setting.MinS)
 		}
-		if err := b.add(row.ID, shape, row.Cells); err != nil {
+		if err := b.add(row.ID, own, row.Cells); err != nil {
 			return err
 		}
 	}

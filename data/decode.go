@@ -42,7 +42,12 @@ type decoder struct {
 	settingsEnd int   // see findSettingsEnd
 }
 
-func newDecoder(manifest *Manifest) *decoder {
+// decoder lends one, to be put back in r.decoders.
+func (r *Run) decoder() *decoder {
+	if d, _ := r.decoders.Get().(*decoder); d != nil {
+		return d
+	}
+	manifest := &r.Manifest
 	puzzle := puzzleOf(manifest.Puzzle)
 	d := &decoder{
 		manifest: manifest, puzzle: puzzle, columns: make([]columnar.Column, len(puzzle.columns)),
@@ -96,8 +101,7 @@ func (d *decoder) decode(first, end int, ids Part) ([]Row, error) {
 	if err := d.readIDs(rows, first, ids); err != nil {
 		return nil, err
 	}
-	unsound := d.readResults(rows, first)
-	if unsound != nil {
+	if unsound := d.readResults(rows, first); unsound != nil {
 		return nil, contradiction(unsound)
 	}
 	return rows, nil
@@ -120,6 +124,9 @@ func (d *decoder) readIDs(rows []Row, first int, ids Part) error {
 		if statuses[i] != statusIndex {
 			statusIndex = statuses[i]
 			status = parseStatus(d.text(statusColumn, first+i))
+		}
+		if status == 0 {
+			return fmt.Errorf("id %d has no status", id)
 		}
 		rows[i].ID, rows[i].Status = id, status
 	}

@@ -5,10 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/parquet-go/parquet-go/format"
+
 	"github.com/boardmill/boardmill/data/internal/columnar"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/parquet-go/parquet-go/format"
 )
 
 // Block is a run of rows, encoded and ready to be stored. It has no methods: pass it to Writer.Commit.
@@ -20,8 +21,8 @@ type Encoder struct {
 	columns []vector
 
 	// Columns that depend on the setting alone are worked out once for each kind of row.
-	kinds  []*Row
-	kindOf map[gen.Setting]int32
+	kinds  []Row
+	kindOf map[*gen.Setting]int32
 	picks  []int32
 
 	allSolved bool
@@ -87,12 +88,12 @@ func (e *Encoder) Encode(rows []Row) (*Block, error) {
 
 func (e *Encoder) reset(columns int) {
 	if e.kindOf == nil {
-		e.kindOf = map[gen.Setting]int32{}
+		e.kindOf = map[*gen.Setting]int32{}
 	}
 	clear(e.kindOf)
 	e.kinds, e.picks = e.kinds[:0], e.picks[:0]
 	e.allSolved = true
-	e.columns = sized(e.columns, columns)
+	e.columns = columnar.Resize(e.columns, columns)
 	for i := range e.columns {
 		e.columns[i].reset()
 	}
@@ -109,7 +110,7 @@ func (e *Encoder) gatherBoards(rows []Row) error {
 			return errNoSetting
 		}
 		if row.Setting != setting {
-			setting, kind = row.Setting, e.kind(row)
+			setting, kind = row.Setting, e.kind(row.Setting, row.ID, row.Source)
 		}
 		picks[i], ids[i] = kind, row.ID
 		if row.Source != "" {
@@ -148,20 +149,20 @@ func extend[T any](values *[]T, count int) []T {
 	return (*values)[start:][:count]
 }
 
-// kind numbers the distinct settings in order of appearance.
-func (e *Encoder) kind(row *Row) int32 {
+// kind numbers the settings in order of appearance.
+func (e *Encoder) kind(setting *gen.Setting, id int64, source string) int32 {
 	// A sweep deals its settings in a cycle, which spares it the map.
 	if len(e.kinds) > 0 {
-		inCycle := uint32(row.ID-e.kinds[0].ID) % uint32(len(e.kinds))
-		if e.kinds[inCycle].Setting == row.Setting {
+		inCycle := uint32(id-e.kinds[0].ID) % uint32(len(e.kinds))
+		if e.kinds[inCycle].Setting == setting {
 			return int32(inCycle)
 		}
 	}
-	kind, known := e.kindOf[*row.Setting]
+	kind, known := e.kindOf[setting]
 	if !known {
 		kind = int32(len(e.kinds))
-		e.kindOf[*row.Setting] = kind
-		e.kinds = append(e.kinds, row)
+		e.kindOf[setting] = kind
+		e.kinds = append(e.kinds, Row{ID: id, Setting: setting, Source: source, ElapsedUS: -1})
 	}
 	return kind
 }
@@ -197,8 +198,8 @@ func (e *Encoder) write(index int, column *Field, rows []Row) {
 // writeByKind writes a column that is the same in all rows of a kind.
 func (e *Encoder) writeByKind(column *Field) {
 	options := make([]any, len(e.kinds))
-	for i, row := range e.kinds {
-		options[i] = column.Value(row)
+	for i := range e.kinds {
+		options[i] = column.Value(&e.kinds[i])
 	}
 	e.writer.Choice(options, e.picks)
 }
@@ -208,7 +209,7 @@ func (e *Encoder) presence(column *Field, values *vector, rows []Row) []byte {
 	if values.len() == 0 || values.len() == len(rows) {
 		return nil
 	}
-	e.present = sized(e.present, len(rows))
+	e.present = columnar.Resize(e.present, len(rows))
 	for i := range rows {
 		e.present[i] = 1
 		if column.Value(&rows[i]) == nil {
@@ -216,12 +217,4 @@ func (e *Encoder) presence(column *Field, values *vector, rows []Row) []byte {
 		}
 	}
 	return e.present
-}
-
-// sized returns a slice of the given length and any content, in the old one's memory if that is enough.
-func sized[T any](old []T, length int) []T {
-	if cap(old) < length {
-		return make([]T, length)
-	}
-	return old[:length]
 }

@@ -15,6 +15,7 @@ type importGroup struct {
 	settings []*gen.Setting
 	cells    []byte
 	sources  []sourceRange
+	anySlow  bool
 	ends     *span // if it is the last group of one
 
 	block  *Block
@@ -34,25 +35,16 @@ func (g *importGroup) reset(first int64) {
 	}
 }
 
-// take moves so many boards, which have so many cells, from the front of a batch.
-func (g *importGroup) take(batch *Batch, boards, cells int) {
-	g.settings, batch.Settings = append(g.settings, batch.Settings[:boards]...), batch.Settings[boards:]
-	g.cells, batch.Cells = append(g.cells, batch.Cells[:cells]...), batch.Cells[cells:]
-	g.addSources(batch.File, batch.Lines[:boards])
-	batch.Lines = batch.Lines[boards:]
-}
-
-func (g *importGroup) addSources(file string, lines []int64) {
-	if len(g.sources) == 0 || g.sources[len(g.sources)-1].file != file {
-		g.sources = append(g.sources, sourceRange{file, lines[0], lines[0]})
+func (g *importGroup) add(setting *gen.Setting, cells []byte, file string, line int64) {
+	if len(g.settings) == 0 || g.settings[len(g.settings)-1] != setting {
+		g.anySlow = g.anySlow || !setting.JudgeSize()
 	}
-	last := &g.sources[len(g.sources)-1]
-	for _, line := range lines {
-		if line != last.end {
-			g.sources = append(g.sources, sourceRange{file, line, line})
-			last = &g.sources[len(g.sources)-1]
-		}
-		last.end++
+	g.settings = append(g.settings, setting)
+	g.cells = append(g.cells, cells...)
+	if last := len(g.sources) - 1; last >= 0 && g.sources[last].end == line && g.sources[last].file == file {
+		g.sources[last].end++
+	} else {
+		g.sources = append(g.sources, sourceRange{file, line, line + 1})
 	}
 }
 
@@ -83,19 +75,13 @@ func (e *Encoder) encodeImport(puzzle solver.Puzzle, g *importGroup) (*Block, er
 	ids := extend(&e.columns[idColumn].int64s, count)
 	lengths := extend(&e.columns[boardColumn].strings.Lengths, count)
 	picks := extend(&e.picks, count)
-	kindOf := map[*gen.Setting]int32{}
 	for i, setting := range g.settings {
 		ids[i], lengths[i] = g.first+int64(i), int32(setting.Height*setting.Width)
 		if i > 0 && setting == g.settings[i-1] {
 			picks[i] = picks[i-1]
-			continue
+		} else {
+			picks[i] = e.kind(setting, ids[i], "any")
 		}
-		kind, known := kindOf[setting]
-		if !known {
-			kind = e.kind(&Row{Setting: setting, Source: "any", ElapsedUS: -1})
-			kindOf[setting] = kind
-		}
-		picks[i] = kind
 	}
 	e.writer.Begin(schemaOf(puzzle, latestFormat), count)
 	for i := range columns {

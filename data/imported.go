@@ -104,10 +104,7 @@ func (r *Run) damagedCopy(span span, cause error) error {
 
 // decode lends a decoder that has read one column of the boards' group.
 func (b *ImportedBoards) decode(column int, use func(*decoder) error) error {
-	d, _ := b.run.decoders.Get().(*decoder)
-	if d == nil {
-		d = newDecoder(&b.run.Manifest)
-	}
+	d := b.run.decoder()
 	defer b.run.decoders.Put(d)
 	err := b.file.Read(b.group, column, &d.columns[column])
 	if err == nil {

@@ -11,10 +11,10 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/destel/rill"
+
 	"github.com/boardmill/boardmill/data/internal/columnar"
 	"github.com/boardmill/boardmill/data/internal/scratch"
-	"github.com/boardmill/boardmill/gen"
-	"github.com/destel/rill"
 )
 
 // importer makes a run's copy of the user's boards. One goroutine cuts them into row groups, several encode those,
@@ -76,75 +76,51 @@ func (im *importer) cut(ctx context.Context, batches iter.Seq2[*Batch, error], s
 		if len(batch.Lines) != len(batch.Settings) {
 			return errBadBatch
 		}
-		rest := *batch
-		for len(rest.Settings) > 0 {
-			im.makeRoom(send)
-			if err := im.take(&rest); err != nil {
-				return err
+		cells := batch.Cells
+		for i, setting := range batch.Settings {
+			if setting == nil || setting.Height < 1 || setting.Width < 1 || setting.Height*setting.Width > len(cells) {
+				return errBadBatch
 			}
+			size := setting.Height * setting.Width
+			im.makeRoom(send)
+			im.open.add(setting, cells[:size], batch.File, batch.Lines[i])
+			im.manifest.N++
+			im.spanCells += int64(size)
+			cells = cells[size:]
 		}
-		if len(rest.Cells) > 0 {
+		if len(cells) > 0 {
 			return errBadBatch
 		}
 	}
 	if im.open != nil {
-		im.endSpan()
-		send(im.open)
+		im.closeGroup(true, send)
 	}
 	return nil
-}
-
-func (im *importer) spanRoom() int {
-	return importedSpanRows - int(im.manifest.N-endOf(im.manifest.Spans))
 }
 
 // makeRoom leaves a group open that can take a board.
 func (im *importer) makeRoom(send func(*importGroup)) {
 	if im.open != nil {
-		if im.spanRoom() == 0 || im.spanCells >= maxPartCells {
-			im.endSpan()
-		} else if len(im.open.settings) < groupRows && len(im.open.cells) < groupCells {
+		endsSpan := im.manifest.N-endOf(im.manifest.Spans) == importedSpanRows || im.spanCells >= maxPartCells
+		if !endsSpan && len(im.open.settings) < groupRows && len(im.open.cells) < groupCells {
 			return
 		}
-		send(im.open)
+		im.closeGroup(endsSpan, send)
 	}
 	im.open = spareGroups.Get().(*importGroup)
 	im.open.reset(im.manifest.N)
 }
 
-// take moves as many boards from the front of a batch as the open group has room for.
-func (im *importer) take(batch *Batch) error {
-	mostBoards := min(len(batch.Settings), groupRows-len(im.open.settings), im.spanRoom())
-	enoughCells := min(groupCells-len(im.open.cells), int(maxPartCells-im.spanCells))
-	var boards, cells int
-	var checked *gen.Setting
-	for ; boards < mostBoards && cells < enoughCells; boards++ {
-		setting := batch.Settings[boards]
-		if setting == nil {
-			return errBadBatch
-		}
-		cells += setting.Height * setting.Width
-		if setting != checked {
-			im.anySlow = im.anySlow || !setting.JudgeSize()
-			checked = setting
-		}
+func (im *importer) closeGroup(endsSpan bool, send func(*importGroup)) {
+	im.anySlow = im.anySlow || im.open.anySlow
+	if endsSpan {
+		first, end := endOf(im.manifest.Spans), im.manifest.N
+		load := workload{meanCells: im.spanCells / (end - first), cycle: 1, judgeSize: !im.anySlow, shards: im.shards}
+		im.open.ends = new(newSpan(first, end, load))
+		im.manifest.Spans = append(im.manifest.Spans, *im.open.ends)
+		im.spanCells, im.anySlow = 0, false
 	}
-	if cells < boards || cells > len(batch.Cells) {
-		return errBadBatch
-	}
-	im.open.take(batch, boards, cells)
-	im.manifest.N += int64(boards)
-	im.spanCells += int64(cells)
-	return nil
-}
-
-// endSpan makes the open group the last of its span.
-func (im *importer) endSpan() {
-	first, end := endOf(im.manifest.Spans), im.manifest.N
-	load := workload{meanCells: im.spanCells / (end - first), cycle: 1, judgeSize: !im.anySlow, shards: im.shards}
-	im.open.ends = new(newSpan(first, end, load))
-	im.manifest.Spans = append(im.manifest.Spans, *im.open.ends)
-	im.spanCells, im.anySlow = 0, false
+	send(im.open)
 }
 
 func (im *importer) encode(g *importGroup) (_ *importGroup, err error) {

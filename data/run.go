@@ -2,7 +2,6 @@ package data
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -141,10 +140,7 @@ func (r *Run) label(part Part) string {
 func (r *Run) Read(part Part, detail Detail, visit func([]Row) error) error {
 	path := r.Path(part)
 	damaged := func(cause error) error { return &DamageError{Path: path, Cause: cause, Run: r.Dir} }
-	d, _ := r.decoders.Get().(*decoder)
-	if d == nil {
-		d = newDecoder(&r.Manifest)
-	}
+	d := r.decoder()
 	defer r.decoders.Put(d)
 	d.detail = detail
 	var err error
@@ -166,11 +162,6 @@ func (r *Run) Read(part Part, detail Detail, visit func([]Row) error) error {
 			rows, err := d.decode(first, min(first+cachedRows, file.Rows(group)), ids)
 			if err != nil {
 				return damaged(err)
-			}
-			for i := range rows {
-				if rows[i].Status == 0 {
-					return damaged(fmt.Errorf("id %d has no status", rows[i].ID))
-				}
 			}
 			ids.First = rows[len(rows)-1].ID + 1
 			if err := visit(rows); err != nil {
@@ -214,48 +205,37 @@ func (r *Run) Row(id int64) (*Row, error) {
 		return nil, &solver.InputError{Place: r.Dir, Cause: fmt.Sprintf(
 			"found the id %d, expected 0 to %d", id, r.Manifest.Planned()-1)}
 	}
-	var kept []Row
+	var kept *Row
 	err := r.Read(part, Everything, func(rows []Row) error {
-		i, found := slices.BinarySearchFunc(rows, id, func(row Row, id int64) int { return cmp.Compare(row.ID, id) })
-		if found {
-			kept = appendCopies(nil, rows[i:i+1])
+		for _, row := range rowsWithin(rows, Part{id, id + 1}) {
+			kept = new(row.clone())
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
-	}
-	if kept == nil {
+	} else if kept == nil {
 		return nil, fmt.Errorf("board %d is %w", id, ErrNotStored)
 	}
-	return &kept[0], nil
+	return kept, nil
 }
 
 // Load returns a part's stored rows in order of id, for the caller to keep.
-func (r *Run) Load(part Part) (rows []Row, err error) {
-	err = r.Read(part, Everything, func(group []Row) error {
-		rows = appendCopies(slices.Grow(rows, len(group)), group)
+func (r *Run) Load(part Part) (kept []Row, err error) {
+	err = r.Read(part, Everything, func(rows []Row) error {
+		for i := range rows {
+			kept = append(kept, rows[i].clone())
+		}
 		return nil
 	})
-	return rows, err
+	return kept, err
 }
 
-// appendCopies appends rows that share no memory with the decoder's.
-func appendCopies(kept, rows []Row) []Row {
-	size := 0
-	for i := range rows {
-		size += len(rows[i].Cells) + len(rows[i].Facings)
-	}
-	text := make([]byte, 0, size)
-	keep := func(bytes []byte) []byte {
-		text = append(text, bytes...)
-		return text[len(text)-len(bytes) : len(text) : len(text)]
-	}
-	for _, row := range rows {
-		row.Cells, row.Facings = keep(row.Cells), keep(row.Facings)
-		kept = append(kept, row)
-	}
-	return kept
+// clone returns a row that shares no memory with the decoder's.
+func (r *Row) clone() Row {
+	row, text := *r, slices.Concat(r.Cells, r.Facings)
+	row.Cells, row.Facings = slices.Clip(text[:len(r.Cells)]), text[len(r.Cells):]
+	return row
 }
 
 // readAll reads a file into buffer. A checkpoint that replaces the file meanwhile does no harm.

@@ -3,7 +3,10 @@ package columnar
 // A file with structs gets a footer without statistics. In such a file fastparquet takes a member's count of nulls
 // from another column, and fails if that has none. parquet-go's types cannot leave the statistics out, so here are some that do.
 
-import "github.com/parquet-go/parquet-go/format"
+import (
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+)
 
 type bareFooter struct {
 	Version   int32                  `thrift:"1,required"`
@@ -37,18 +40,11 @@ type bareColumn struct {
 	DictionaryOffset int64                   `thrift:"11,optional"`
 }
 
-func withoutStatistics(file *format.FileMetaData) *bareFooter {
-	footer := &bareFooter{file.Version, file.Schema, file.NumRows, []bareGroup{}, file.KeyValueMetadata, file.CreatedBy}
-	for _, group := range file.RowGroups {
-		bare := bareGroup{Size: group.TotalByteSize, Rows: group.NumRows}
-		for i := range group.Columns {
-			c := &group.Columns[i].MetaData
-			bare.Columns = append(bare.Columns, bareChunk{Column: bareColumn{
-				c.Type, c.Encoding, c.PathInSchema, c.Codec, c.NumValues,
-				c.TotalUncompressedSize, c.TotalCompressedSize, c.DataPageOffset, c.DictionaryPageOffset,
-			}})
-		}
-		footer.Groups = append(footer.Groups, bare)
+// withoutStatistics returns an encoded footer with only the members above.
+func withoutStatistics(footer []byte) ([]byte, error) {
+	bare := bareFooter{Groups: []bareGroup{}}
+	if err := thrift.Unmarshal(new(thrift.CompactProtocol), footer, &bare); err != nil {
+		return nil, err
 	}
-	return footer
+	return thrift.Marshal(new(thrift.CompactProtocol), &bare)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/delta"
 	"github.com/parquet-go/parquet-go/encoding/rle"
@@ -93,7 +94,7 @@ func (c *Column) readPage(file []byte, codec format.CompressionCodec) (header fo
 	case codec != format.Zstd || size > maxExpansion*len(stored):
 		return header, nil, errors.New("its compression is unknown")
 	default:
-		c.page = resize(c.page, size)
+		c.page = Resize(c.page, size)
 	}
 	page, err := expand(c.page, stored)
 	return header, page, err
@@ -121,23 +122,16 @@ func (c *Column) readValues(page []byte, encoding format.Encoding, kind format.T
 		c.values = c.readPlain(c.values[:0], page, kind, count)
 	case encoding == format.RLEDictionary:
 		c.narrow, err = (&rle.Encoding{BitWidth: int(page[0])}).DecodeInt32(c.narrow, page[1:])
-		values, choices := resize(c.values, min(count, len(c.narrow))), c.choices
+		values, choices := Resize(c.values, min(count, len(c.narrow))), c.choices
 		for i := range values {
 			values[i] = choices[c.narrow[i]]
 		}
 		c.values = values
-	case encoding == format.DeltaBinaryPacked && kind == Int64:
+	case encoding == format.DeltaBinaryPacked && (kind == Int32 || kind == Int64): // small values are coded alike in both
 		c.values, err = new(delta.BinaryPackedEncoding).DecodeInt64(c.values, page)
-	case encoding == format.DeltaBinaryPacked && kind == Int32:
-		c.narrow, err = new(delta.BinaryPackedEncoding).DecodeInt32(c.narrow, page)
-		values := resize(c.values, len(c.narrow))
-		for i, value := range c.narrow {
-			values[i] = int64(value)
-		}
-		c.values = values
 	case encoding == format.DeltaLengthByteArray && kind == String:
 		c.text, c.offsets, err = new(delta.LengthByteArrayEncoding).DecodeByteArray(c.text, page, c.offsets)
-		values := resize(c.values, max(0, len(c.offsets)-1))
+		values := Resize(c.values, max(0, len(c.offsets)-1))
 		for i := range values {
 			_ = c.text[c.offsets[i]:c.offsets[i+1]:len(c.text)] // fails here, where panics are caught, and not in Text
 			values[i] = int64(i)
@@ -177,7 +171,7 @@ func (c *Column) spread(rows int) {
 		c.Numbers, c.values = c.values, c.Numbers
 		return
 	}
-	c.Numbers = resize(c.Numbers, rows)
+	c.Numbers = Resize(c.Numbers, rows)
 	values := c.values
 	for row, has := range c.present {
 		c.Numbers[row] = Null
@@ -192,16 +186,11 @@ func (c *Column) fill(rows int, value int64) {
 	if c.Constant && len(c.Numbers) == rows && c.Numbers[0] == value {
 		return
 	}
-	c.Numbers, c.Constant = resize(c.Numbers, rows), true
+	c.Numbers, c.Constant = Resize(c.Numbers, rows), true
 	for row := range c.Numbers {
 		c.Numbers[row] = value
 	}
 }
 
-// resize returns a slice of the given length and any content, in the old one's memory if that is enough.
-func resize[T any](old []T, length int) []T {
-	if cap(old) < length {
-		return make([]T, length)
-	}
-	return old[:length]
-}
+// Resize returns a slice of the given length and any content, in the old one's memory if that is enough.
+func Resize[T any](old []T, length int) []T { return slices.Grow(old[:0], length)[:length] }

@@ -101,11 +101,10 @@ func (f *FileWriter) Add(group *Group) {
 
 // Finish writes the footer.
 func (f *FileWriter) Finish() error {
-	var metadata any = &f.metadata
-	if f.hasStructs {
-		metadata = withoutStatistics(&f.metadata)
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &f.metadata)
+	if err == nil && f.hasStructs {
+		footer, err = withoutStatistics(footer)
 	}
-	footer, err := thrift.Marshal(new(thrift.CompactProtocol), metadata)
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ func (w *Writer) encodeNumbers(column *format.ColumnMetaData, values []int64) fo
 	}
 	w.values = appendNumbers(w.values[:0], column.Type, w.numbers)
 	w.dictionaryPage(column, w.values, len(w.numbers))
-	indices := resize(w.indices, len(values))
+	indices := Resize(w.indices, len(values))
 	for i, value := range values {
 		indices[i] = int32(value - least)
 	}
@@ -66,7 +66,7 @@ func (w *Writer) PortableIDs(ids []int64) {
 	for rest := ids; len(rest) > 0; {
 		high := rest[0] >> lowBits
 		alike, _ := slices.BinarySearch(rest, (high+1)<<lowBits)
-		w.values = resize(w.values, lowBytes*alike)
+		w.values = Resize(w.values, lowBytes*alike)
 		for i, id := range rest[:alike] {
 			binary.LittleEndian.PutUint16(w.values[lowBytes*i:], uint16(id))
 		}
@@ -81,24 +81,12 @@ func (w *Writer) PortableIDs(ids []int64) {
 // PortableText adds a column of strings.
 func (w *Writer) PortableText(values Strings, present []byte) {
 	column, count := w.beginColumn(format.Zstd), len(values.Lengths)
-	if count == 0 {
-		w.dataPage(column, format.Plain, 0, nil, nil)
-		return
-	}
-	length := int(values.Lengths[0])
-	oneLength := slices.Equal(values.Lengths[1:], values.Lengths[:count-1])
-	if oneLength && bytes.Equal(values.Text[length:], values.Text[:len(values.Text)-length]) {
-		w.dictionaryPage(column, appendPlain(nil, String, string(values.Text[:length])), 1)
-		w.encodeOnlyCode(count)
-		w.dataPage(column, format.RLEDictionary, count, present, nil)
-		return
-	}
 	w.beginPage(count, present)
 	size := len(w.page) + 4*count + len(values.Text)
 	letters := len(values.Text) >= minCompressedSize && startsWithLetters(values.Text)
 	switch {
-	case letters && oneLength && length <= maxFreshSize:
-		w.squeezeRecords(size, values.Text, length)
+	case letters && values.Lengths[0] <= maxFreshSize && slices.Equal(values.Lengths[1:], values.Lengths[:count-1]):
+		w.squeezeRecords(size, values.Text, int(values.Lengths[0]))
 	case letters:
 		w.page = appendStrings(w.page, values)
 		w.squeezed = w.compressor.compressMixture(w.squeezed[:0], w.page)

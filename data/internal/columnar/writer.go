@@ -209,7 +209,8 @@ func (w *Writer) Choice(options []any, picks []int32) {
 func (w *Writer) encodeCodes(distinct int, picks []int32) (count int, present []byte) {
 	hasNulls := slices.Contains(w.recode, -1)
 	if distinct == 1 && !hasNulls {
-		w.encodeOnlyCode(w.group.rows)
+		const bitWidth = 1
+		w.values = appendRun(append(w.values[:0], bitWidth), w.group.rows, 0)
 		return w.group.rows, nil
 	}
 	present = make([]byte, len(picks))
@@ -222,12 +223,6 @@ func (w *Writer) encodeCodes(distinct int, picks []int32) (count int, present []
 	}
 	w.encodeIndices(distinct)
 	return len(w.indices), present
-}
-
-// encodeOnlyCode leaves count codes of a dictionary with one value in w.values.
-func (w *Writer) encodeOnlyCode(count int) {
-	const bitWidth = 1
-	w.values = appendRun(append(w.values[:0], bitWidth), count, 0)
 }
 
 // encodeIndices leaves w.indices in w.values, as codes of a dictionary with so many values.

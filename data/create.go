@@ -3,7 +3,6 @@ package data
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -21,17 +20,12 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// Create makes dir the run that want describes, with parts sized for shard.Count writers.
+// Import makes dir the run that want describes, with parts sized for shard.Count writers. It is for package pipeline.
 //
-// If dir is that run already, Create raises its N to want's where that is larger, and restores a lost manifest;
+// If dir is that run already, Import raises its N to want's where that is larger, and restores a lost manifest;
 // any other difference in the boards is a *solver.InputError. A zero N means 10,000 for a new run. With want.From set,
-// boards yields the user's own boards as rows with a Setting, a Source and Cells, and the run keeps a copy of them.
+// boards yields the user's own boards, and the run keeps a copy of them. It is done with a batch when it asks for the next.
 // After bad input, nothing on disk has changed.
-func Create(ctx context.Context, dir string, want Manifest, shard Shard, boards iter.Seq2[*Row, error]) error {
-	return Import(ctx, dir, want, shard, inBatches(boards))
-}
-
-// Import is Create for boards in batches, which is several times faster. It is done with a batch when it asks for the next.
 func Import(ctx context.Context, dir string, want Manifest, shard Shard, boards iter.Seq2[*Batch, error]) error {
 	c, err := newCreation(dir, want, shard, boards)
 	if err != nil {
@@ -87,7 +81,7 @@ func newCreation(dir string, want Manifest, shard Shard, boards iter.Seq2[*Batch
 		return c, nil
 	}
 	n := cmp.Or(want.N, gen.DefaultCount)
-	if n > gen.MaxBoards/int64(max(1, len(want.Settings))) {
+	if n > gen.MaxBoards/int64(want.cycle()) {
 		cause := fmt.Sprintf("%d settings of %d boards are over the limit of 1e12 boards", len(want.Settings), want.N)
 		return nil, &solver.InputError{Place: "-n", Cause: cause}
 	}
@@ -251,7 +245,7 @@ func (c *creation) refuse(difference string) error {
 
 // extend raises a generated run's N to n, or as far as the parts reach that the new ids have already.
 func (c *creation) extend(manifest *storedManifest, n int64, existing []Part) {
-	load := workload{cycle: int64(max(1, len(manifest.Settings))), judgeSize: true, shards: int64(c.shard.Count)}
+	load := workload{cycle: int64(manifest.cycle()), judgeSize: true, shards: int64(c.shard.Count)}
 	for _, setting := range manifest.Settings {
 		load.meanCells += int64(setting.Height * setting.Width)
 		load.judgeSize = load.judgeSize && setting.JudgeSize()
@@ -262,11 +256,4 @@ func (c *creation) extend(manifest *storedManifest, n int64, existing []Part) {
 		manifest.N = max(n, (existing[len(existing)-1].End+load.cycle-1)/load.cycle)
 	}
 	manifest.Spans = append(manifest.Spans, spansAround(existing, endOf(manifest.Spans), manifest.Planned(), load)...)
-}
-
-func (m *storedManifest) write(file io.Writer) error {
-	encoder := json.NewEncoder(file)
-	encoder.SetIndent("", "  ")
-	m.Checksum = m.checksum()
-	return encoder.Encode(m)
 }

@@ -13,9 +13,11 @@ import (
 )
 
 // Block is a run of rows, encoded and ready to be stored. It has no methods: pass it to Writer.Commit.
+// It is for package pipeline.
 type Block = columnar.Group
 
 // Encoder turns rows into blocks. The zero value is ready. It serves one goroutine, and reuses its buffers.
+// It is for package pipeline.
 type Encoder struct {
 	writer  columnar.Writer
 	columns []vector

@@ -23,6 +23,8 @@ type Field struct {
 }
 
 // Column is a Field that is stored in the results.
+//
+// Deprecated: Use Field.
 type Column = Field
 
 type kind string

@@ -38,7 +38,7 @@ func puzzleOf(name solver.Puzzle) *puzzle {
 }
 
 // Columns returns a puzzle's columns in their stored order. An unknown puzzle has none.
-func Columns(puzzle solver.Puzzle) []Column {
+func Columns(puzzle solver.Puzzle) []Field {
 	if p := puzzleOf(puzzle); p != nil {
 		return slices.Clone(p.columns)
 	}

@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"iter"
@@ -15,7 +16,7 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// Batch is some of a user's own boards, all from one file, as Import takes them.
+// Batch is some of a user's own boards, all from one file, as Import takes them. It is for package pipeline.
 type Batch struct {
 	Settings []*gen.Setting // of each board; see Row.Setting
 	Cells    []byte         // of all the boards, back to back
@@ -25,11 +26,18 @@ type Batch struct {
 
 const noLine = -1
 
+// Create is Import for boards that come as rows with a Setting, a Source and Cells.
+//
+// Deprecated: Use pipeline.Create, or Import.
+func Create(ctx context.Context, dir string, want Manifest, shard Shard, boards iter.Seq2[*Row, error]) error {
+	return Import(ctx, dir, want, shard, inBatches(boards))
+}
+
 // inBatches makes each row a batch.
-func inBatches(rows iter.Seq2[*Row, error]) iter.Seq2[*Batch, error] {
+func inBatches(boards iter.Seq2[*Row, error]) iter.Seq2[*Batch, error] {
 	return func(yield func(*Batch, error) bool) {
 		batch := &Batch{Settings: make([]*gen.Setting, 1), Lines: []int64{noLine}}
-		for row, err := range rows {
+		for row, err := range boards {
 			if err == nil {
 				batch.Settings[0], batch.Cells, batch.File = row.Setting, row.Cells, row.Source
 			}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -51,7 +52,7 @@ type Manifest struct {
 }
 
 // Planned returns the number of boards in the finished run. Their ids count from 0.
-func (m *Manifest) Planned() int64 { return m.N * int64(max(1, len(m.Settings))) }
+func (m *Manifest) Planned() int64 { return m.N * int64(m.cycle()) }
 
 // storedManifest is the content of manifest.json.
 type storedManifest struct {
@@ -65,14 +66,15 @@ type storedManifest struct {
 	Plans map[string][]string `json:"plans,omitempty"`
 }
 
-// MarshalJSON adds what follows from the settings: their plans, and the generator version that they need.
-func (m storedManifest) MarshalJSON() ([]byte, error) {
+// write adds what follows from the settings: their plans, the generator version that they need, and the checksum.
+func (m *storedManifest) write(file io.Writer) error {
 	if slices.ContainsFunc(m.Settings, func(s gen.Setting) bool { return s.Layout != "" }) {
 		m.GeneratorVersion = layoutsVersion
 	}
-	m.Plans = planRows(m.Settings)
-	type plain storedManifest // without this method
-	return json.Marshal(plain(m))
+	m.Plans, m.Checksum = planRows(m.Settings), m.checksum()
+	encoder := json.NewEncoder(file)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(m)
 }
 
 // identity is a hash of what decides the boards. It labels each part, so that a part from another run is noticed.
@@ -159,7 +161,7 @@ func (m *storedManifest) check() error {
 		return err
 	}
 	switch {
-	case m.N < 1 || m.N > gen.MaxBoards/int64(max(1, len(m.Settings))):
+	case m.N < 1 || m.N > gen.MaxBoards/int64(m.cycle()):
 		return fmt.Errorf("found n = %d for %d settings, expected from 1 to 1e12 boards in all", m.N, len(m.Settings))
 	case m.Timeout < 0 || m.Memory < 0 || slices.ContainsFunc(m.Rounds, func(d time.Duration) bool { return d < 0 }):
 		return errors.New("found a negative timeout or memory limit")
@@ -182,3 +184,6 @@ func (m *storedManifest) check() error {
 	}
 	return checkSpans(m.Spans, m.Planned())
 }
+
+// cycle returns the number of ids after which the settings come round.
+func (m *Manifest) cycle() int { return max(1, len(m.Settings)) }

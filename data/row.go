@@ -1,5 +1,3 @@
-// Package data reads and writes run folders: a manifest, and rows in Parquet parts.
-// Open reads one. The pipeline package writes them, through Writer.
 package data
 
 import (

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/boardmill/boardmill/data/internal/columnar"
 	"github.com/boardmill/boardmill/solver/princess"
 )
 
@@ -23,7 +24,8 @@ const (
 
 // KeepBetter raises what an unsolved board has reached to the best of this row and another for the same board:
 // ElapsedUS, Done, Estimate, Nodes, LowerBound, and UpperBound with its Facings, which the rows may then share.
-// It leaves Status alone, so the caller decides whether bounds that meet are a proof. It is for the pipeline package.
+// It leaves Status alone, so the caller decides whether bounds that meet are a proof.
+// It is for package pipeline.
 func (r *Row) KeepBetter(other *Row) {
 	// Two rows may share their early attempts, so the efforts do not add up.
 	r.ElapsedUS = max(r.ElapsedUS, other.ElapsedUS)
@@ -72,11 +74,7 @@ type savedHeader struct {
 func savedPath(id int64) string { return filepath.Join(progressFolder, fmt.Sprintf(savedName, id)) }
 
 func savedChecksum(chunks ...[]byte) []byte {
-	var sum uint32
-	for _, chunk := range chunks {
-		sum = crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), chunk)
-	}
-	return binary.LittleEndian.AppendUint32(nil, sum)
+	return binary.LittleEndian.AppendUint32(nil, columnar.AddToChecksum(0, chunks...))
 }
 
 // SaveSearch durably keeps how far an unsolved board has come: the row's members that KeepBetter names,
@@ -98,6 +96,7 @@ func (w *Writer) SaveSearch(row *Row, state []byte) error {
 func (w *Writer) RemoveSearch(id int64) error { return w.removeFile(savedPath(id)) }
 
 // LoadSearch returns what SaveSearch has kept of a board. The row is nil if there is nothing that can be trusted.
+// It is for package pipeline.
 func (r *Run) LoadSearch(id int64) (row *Row, state []byte) {
 	file, err := readAll(filepath.Join(r.Dir, savedPath(id)), nil)
 	if err != nil {

@@ -164,6 +164,3 @@ func (s *Study) fieldNames() string {
 	}
 	return strings.Join(names, ", ")
 }
-
-// cycle returns the number of ids after which the settings come round.
-func (m *Manifest) cycle() int { return max(1, len(m.Settings)) }

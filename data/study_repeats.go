@@ -9,8 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/boardmill/boardmill/gen"
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/boardmill/boardmill/gen"
 )
 
 // series identifies a sequence of boards: the same one in two runs starts with the same boards.
@@ -87,15 +88,15 @@ func (s *Study) countHoldings(ctx context.Context) error {
 		}
 	}
 	var mu sync.Mutex
-	return s.Scan(ctx, Scan{}, func(_ context.Context, piece *Piece) error {
-		if s.holdings[piece.RunIndex] == nil {
+	return s.Scan(ctx, Scan{}, func(_ context.Context, part *Piece) error {
+		if s.holdings[part.RunIndex] == nil {
 			return nil
 		}
-		return piece.Run.Read(piece.Part, Answers, func(rows []Row) error {
+		return part.Run.Read(part.Part, Answers, func(rows []Row) error {
 			mu.Lock()
 			defer mu.Unlock()
 			for i := range rows {
-				if h, word, bit := holdingOf(s.holdings[piece.RunIndex], &rows[i]); h.isShared() {
+				if h, word, bit := holdingOf(s.holdings[part.RunIndex], &rows[i]); h.isShared() {
 					h.boards[word] |= bit
 					h.stored++
 					if rows[i].Status == Solved {

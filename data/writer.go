@@ -21,6 +21,7 @@ const maxShards = 100_000
 var ErrLocked = lock.ErrLocked
 
 // Writer has the sole right to write one shard's parts of a run. It touches no folder but the one that it locked.
+// It is for package pipeline, as are all its own methods.
 type Writer struct {
 	*Run
 	shard Shard
@@ -39,6 +40,7 @@ func (s Shard) checked() (Shard, error) {
 }
 
 // OpenWriter opens an existing run to write a shard of it. It fails with ErrLocked rather than wait.
+// It is for package pipeline.
 func OpenWriter(ctx context.Context, dir string, shard Shard) (*Writer, error) {
 	shard, err := shard.checked()
 	if err != nil {

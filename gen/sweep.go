@@ -20,7 +20,7 @@ const maxSettings = 100_000
 
 // Sweep returns every combination of the flags' values, the layout changing slowest and the last other field fastest,
 // and the number of combinations dropped for being equal to an earlier one.
-// It opens no file: for a layout that names one, use data.Sweep or SweepPlans.
+// It opens no file: for a layout that names one, use data.SweepWithNotes or SweepPlans.
 func Sweep(puzzle solver.Puzzle, flags Flags) (settings []Setting, merged int, err error) {
 	return SweepPlans(puzzle, flags, func(path, _ string) (Plan, error) {
 		return Plan{}, fmt.Errorf("found %q, expected uniform or rooms:N, as no file is read here", path)

@@ -91,7 +91,7 @@ func TestVersion1GoesOnWithoutEstimatesUntilItIsMerged(t *testing.T) {
 
 	stored := must(data.Open(dir))
 	must(0, os.Remove(filepath.Join(dir, "manifest.json")))
-	must(0, data.Create(t.Context(), dir, stored.Manifest, data.Shard{}, nil))
+	must(0, data.Import(t.Context(), dir, stored.Manifest, data.Shard{}, nil))
 	if restored := must(os.ReadFile(filepath.Join(dir, "manifest.json"))); string(restored) != string(manifest) {
 		t.Errorf("the manifest came back as %s", restored)
 	}

@@ -12,12 +12,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/boardmill/boardmill/cmd/internal/slurm"
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/pipeline"
 	"github.com/boardmill/boardmill/solver"
-	"github.com/spf13/cobra"
 )
 
 func (a *app) submitCommand() *cobra.Command {
@@ -48,7 +49,7 @@ command again to finish what is left, or with --retry to give the unsolved more 
 				return err
 			}
 			script, err := job.Script()
-			if err = errors.Join(err, checkBoards(config)); err != nil {
+			if err = errors.Join(err, a.checkBoards(config, dryRun)); err != nil {
 				return err
 			}
 			if caveat := job.Caveat(); caveat != "" {
@@ -132,13 +133,17 @@ func absolutePath(path string) (string, error) {
 }
 
 // checkBoards finds the mistakes that show without creating the run.
-func checkBoards(config pipeline.Config) error {
+func (a *app) checkBoards(config pipeline.Config, dryRun bool) error {
 	for _, path := range config.From {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return &solver.InputError{Place: path, Cause: "no such file or folder"}
 		}
 	}
-	_, _, err := data.Sweep(config.Puzzle, config.Flags, config.Dir)
+	_, err := data.SweepWithNotes(config.Puzzle, config.Flags, config.Dir, func(note string) {
+		if dryRun { // else creating the run gives it
+			a.note(note)
+		}
+	})
 	return cmp.Or(err, data.CheckOutput(config.Dir))
 }
 

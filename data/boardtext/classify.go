@@ -29,7 +29,7 @@ const hugeValue = 1 << 50
 // place is a line and a column in characters, both from 1.
 type place struct{ line, column int }
 
-// line is an unwrapped line: a line of the input, or a piece of one.
+// line is an unwrapped line: a line of the input, or a fragment of one.
 type line struct {
 	text  []byte
 	start place

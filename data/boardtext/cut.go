@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// Source code and HTML are cut at their delimiters. Strings, brackets and elements then leave pieces that are lines:
+// Source code and HTML are cut at their delimiters. Strings, brackets and elements then leave fragments that are lines:
 //
 //	check("2 3\n0 1 0\n0 0 6");        2 3, then 0 1 0, then 0 0 6
 //	room = [[0, 1, 0], [0, 0, 6]]      the items 0 1 0 and 0 0 6
@@ -54,7 +54,7 @@ func markOf(delimiter string) string {
 	return quote
 }
 
-// cut unwraps a line that is not cells as it stands. If none of its pieces is, it is prose.
+// cut unwraps a line that is not cells as it stands. If none of its fragments is, it is prose.
 func (u *unwrapper) cut(text []byte, column int) {
 	if !delimiterStarts.anyIn(text) {
 		u.noteName(text, false)
@@ -67,15 +67,15 @@ func (u *unwrapper) cut(text []byte, column int) {
 		if isWord := match[2] >= 0; isWord {
 			continue
 		}
-		piece, delimiter := text[from:match[0]], text[match[0]:match[1]]
-		if body, remark := cutRemark(piece); u.kept > kept && len(remark) > 0 {
-			u.addPiece(body, at)
+		fragment, delimiter := text[from:match[0]], text[match[0]:match[1]]
+		if body, remark := cutRemark(fragment); u.kept > kept && len(remark) > 0 {
+			u.addFragment(body, at)
 			u.dropRemark(text[from+len(body):])
 			break
 		}
-		u.addPiece(piece, at)
-		u.addDelimiter(delimiter, at+utf8.RuneCount(piece))
-		u.noteName(piece, len(delimiter) > 0 && strings.HasSuffix(u.joint, opening))
+		u.addFragment(fragment, at)
+		u.addDelimiter(delimiter, at+utf8.RuneCount(fragment))
+		u.noteName(fragment, len(delimiter) > 0 && strings.HasSuffix(u.joint, opening))
 		from, at = match[1], at+utf8.RuneCount(text[from:match[1]])
 	}
 	u.joining = u.joining && u.ready[len(u.ready)-1].item // nothing else goes on in the next line
@@ -88,8 +88,8 @@ func (u *unwrapper) cut(text []byte, column int) {
 	}
 }
 
-// addPiece keeps a piece that may belong to a board, and drops code and punctuation.
-func (u *unwrapper) addPiece(text []byte, column int) {
+// addFragment keeps a fragment that may belong to a board, and drops code and punctuation.
+func (u *unwrapper) addFragment(text []byte, column int) {
 	if !bytes.ContainsFunc(text, isAlphanumeric) {
 		if strings.HasSuffix(u.joint, closing) && bytes.ContainsAny(text, "+=") { // [0, 1] + [0]
 			u.mark(code)
@@ -133,7 +133,7 @@ func (u *unwrapper) addListedCell(text []byte, column int) {
 	case newLists > 0:
 		u.mark(strings.Repeat(closing, newLists) + strings.Repeat(opening, newLists))
 	}
-	u.addPiece(text[len(text)-1:], column+len(text)-1)
+	u.addFragment(text[len(text)-1:], column+len(text)-1)
 }
 
 func (u *unwrapper) mark(mark string) {

@@ -40,14 +40,14 @@ func (r *Reader) noteArray(row *line, isBoard bool) error {
 }
 
 // noteName follows the code before a delimiter. A word becomes the name at a bracket, a colon or an equals sign.
-func (u *unwrapper) noteName(piece []byte, beforeBracket bool) {
-	piece, _ = cutRemark(piece)
-	piece = bytes.TrimRight(piece, " ")
-	toWord := bytes.TrimRightFunc(piece, isNotLetter)
+func (u *unwrapper) noteName(fragment []byte, beforeBracket bool) {
+	fragment, _ = cutRemark(fragment)
+	fragment = bytes.TrimRight(fragment, " ")
+	toWord := bytes.TrimRightFunc(fragment, isNotLetter)
 	if len(toWord) > 0 {
 		u.word = string(toWord[len(bytes.TrimRightFunc(toWord, unicode.IsLetter)):])
 	}
-	endsWith := func(mark string) bool { return bytes.HasSuffix(piece, []byte(mark)) }
+	endsWith := func(mark string) bool { return bytes.HasSuffix(fragment, []byte(mark)) }
 	isCalled := beforeBracket && len(toWord) > 0 && !endsWith(",")
 	if isCalled || endsWith(":") || endsWith("=") {
 		u.name = u.word

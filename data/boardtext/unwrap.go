@@ -15,7 +15,7 @@ import (
 
 // wrapping is what the first step remembers of what it took away.
 type wrapping struct {
-	gap       int  // blank lines above; code between two pieces counts as one
+	gap       int  // blank lines above; code between two fragments counts as one
 	commented bool // it had a comment mark in front
 	glued     bool // that was a # with no space, as in the answer "#1 20"
 	embedded  bool // it was cut out of source code or HTML

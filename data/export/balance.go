@@ -10,9 +10,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/internal/grouping"
-	"github.com/dustin/go-humanize"
 )
 
 const (
@@ -48,7 +49,7 @@ type strata struct {
 type sorter struct {
 	groups *grouping.Sorter
 	leaves []int32 // by group
-	notes  []byte  // the piece's choice.strata
+	notes  []byte  // the part's choice.strata
 	noted  int     // the ids that they cover
 }
 
@@ -56,13 +57,13 @@ func newStrata(fields []data.Field, readers int) *strata {
 	return &strata{fields: fields, sorters: make([]sorter, readers), tree: make([]stratum, 1), branches: map[branch]int32{}}
 }
 
-// add notes the leaves of a piece's next rows.
-func (s *strata) add(piece *data.Piece, rows []*data.Row) error {
-	sorter := &s.sorters[piece.Reader]
+// add notes the leaves of a part's next rows.
+func (s *strata) add(part *data.Piece, rows []*data.Row) error {
+	sorter := &s.sorters[part.Reader]
 	if sorter.groups == nil || len(sorter.leaves) > maxRemembered {
 		sorter.groups, sorter.leaves = grouping.New(s.fields), nil
 	}
-	fields := sorter.groups.Enter(piece.Run)
+	fields := sorter.groups.Enter(part.Run)
 	for _, row := range rows {
 		group := sorter.groups.GroupOf(row)
 		if group == len(sorter.leaves) {
@@ -72,7 +73,7 @@ func (s *strata) add(piece *data.Piece, rows []*data.Row) error {
 			}
 			sorter.leaves = append(sorter.leaves, leaf)
 		}
-		for ; sorter.noted < offsetIn(piece, row); sorter.noted++ {
+		for ; sorter.noted < offsetIn(part, row); sorter.noted++ {
 			sorter.notes = append(sorter.notes, rootStratum)
 		}
 		sorter.notes = binary.AppendUvarint(sorter.notes, uint64(sorter.leaves[group]))
@@ -81,9 +82,9 @@ func (s *strata) add(piece *data.Piece, rows []*data.Row) error {
 	return nil
 }
 
-// endPiece returns a piece's notes.
-func (s *strata) endPiece(piece *data.Piece) []byte {
-	sorter := &s.sorters[piece.Reader]
+// endPart returns a part's notes.
+func (s *strata) endPart(part *data.Piece) []byte {
+	sorter := &s.sorters[part.Reader]
 	notes := slices.Clone(sorter.notes)
 	sorter.notes, sorter.noted = sorter.notes[:0], 0
 	return notes

@@ -146,7 +146,7 @@ func (c *chooser) readPart(ctx context.Context, part *data.Piece) error {
 		return err
 	}
 	if c.strata != nil {
-		choice.strata = c.strata.endPiece(part)
+		choice.strata = c.strata.endPart(part)
 	}
 	c.add(part, counts)
 	return c.markPacked(part, packed)

@@ -14,7 +14,7 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-func ExampleWrite() {
+func ExampleWriteStudy() {
 	dir, _ := os.MkdirTemp("", "example")
 	defer func() { _ = os.RemoveAll(dir) }()
 	ctx := context.Background()
@@ -22,11 +22,11 @@ func ExampleWrite() {
 		log.Panic(err)
 	}
 
-	run, err := data.Open(dir)
+	study, err := data.OpenStudy(ctx, dir)
 	if err != nil {
 		log.Panic(err)
 	}
-	summary, err := export.Write(ctx, run, filepath.Join(dir, "dataset"), export.Options{Unique: true, Split: "train=90,test=10"})
+	summary, err := export.WriteStudy(ctx, study, filepath.Join(dir, "dataset"), export.Options{Unique: true, Split: "train=90,test=10"})
 	if err != nil {
 		log.Panic(err)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-func ExampleWrite() {
+func ExampleWriteStudy() {
 	dir, _ := os.MkdirTemp("", "example")
 	defer func() { _ = os.RemoveAll(dir) }()
 	ctx := context.Background()
@@ -22,12 +22,12 @@ func ExampleWrite() {
 		log.Panic(err)
 	}
 
-	run, err := data.Open(dir)
+	study, err := data.OpenStudy(ctx, dir)
 	if err != nil {
 		log.Panic(err)
 	}
 	path := filepath.Join(dir, "report.html")
-	if err := report.Write(ctx, run, path); err != nil {
+	if err := report.WriteStudy(ctx, study, report.Output{Page: path}); err != nil {
 		log.Panic(err)
 	}
 	page, _ := os.ReadFile(path)

@@ -7,9 +7,10 @@ import (
 	"cmp"
 	"context"
 
+	g "maragu.dev/gomponents"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/solver"
-	g "maragu.dev/gomponents"
 )
 
 // Output says where a report goes, and what it is of.
@@ -22,6 +23,8 @@ type Output struct {
 }
 
 // Write is WriteStudy for the page of one run.
+//
+// Deprecated: Use WriteStudy.
 func Write(ctx context.Context, run *data.Run, path string) error {
 	study, err := data.NewStudy(ctx, run)
 	if err != nil {

@@ -14,12 +14,13 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/internal/fixture"
 	"github.com/boardmill/boardmill/data/stats"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
-	"gonum.org/v1/gonum/stat"
 )
 
 func summarize(t testing.TB, run *data.Run, by ...string) *stats.Summary {
@@ -78,7 +79,7 @@ func plainGroups(t *testing.T, run *data.Run, by []string) map[string]*plainGrou
 		}
 		var key []any
 		for _, name := range by {
-			key = append(key, columns[slices.IndexFunc(columns, func(c data.Column) bool { return c.Name == name })].Value(row))
+			key = append(key, columns[slices.IndexFunc(columns, func(c data.Field) bool { return c.Name == name })].Value(row))
 		}
 		name := fmt.Sprintf("%#v", key)
 		if groups[name] == nil {

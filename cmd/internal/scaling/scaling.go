@@ -65,7 +65,7 @@ type experiment struct {
 // Measure runs the benchmark. It fails if two passes disagree on an answer, and leaves no files behind.
 // If only the ending fails, such as the writing of a profile, the report comes with the error.
 func Measure(ctx context.Context, config Config) (*Report, error) {
-	settings, _, err := data.Sweep(config.Run.Puzzle, config.Run.Flags, "")
+	settings, err := data.SweepWithNotes(config.Run.Puzzle, config.Run.Flags, "", config.Note)
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,14 @@ func (r recipe) store(t *testing.T, n int64, edit func(*data.Row)) *data.Run {
 	if r.imported {
 		manifest.Settings, manifest.From = nil, []string{"boards.txt"}
 	}
-	writer := must(data.OpenWriter(t.Context(), must(dir, data.Create(t.Context(), dir, manifest, data.Shard{}, r.boards(settings, 0, n))), data.Shard{}))
+	must(0, data.Import(t.Context(), dir, manifest, data.Shard{}, func(yield func(*data.Batch, error) bool) {
+		for row := range r.boards(settings, 0, n) {
+			if !yield(&data.Batch{Settings: []*gen.Setting{row.Setting}, Cells: row.Cells, File: "boards.txt", Lines: []int64{1}}, nil) {
+				return
+			}
+		}
+	}))
+	writer := must(data.OpenWriter(t.Context(), dir, data.Shard{}))
 	defer func() { must(0, writer.Close()) }()
 	var cameras cctv.Solver
 	var groups princess.Solver

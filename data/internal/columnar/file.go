@@ -63,7 +63,7 @@ func (f *FileWriter) write(chunk []byte) {
 	if f.err == nil {
 		_, f.err = f.w.Write(chunk)
 	}
-	f.size, f.crc = f.size+int64(len(chunk)), addToChecksum(f.crc, chunk)
+	f.size, f.crc = f.size+int64(len(chunk)), AddToChecksum(f.crc, chunk)
 }
 
 // Size returns the bytes and the groups written so far, and any error.
@@ -109,7 +109,7 @@ func (f *FileWriter) Finish() error {
 		return err
 	}
 	footer = append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...)
-	copy(footer[checksumOffset(footer):], checksumDigits(addToChecksum(f.crc, footer)))
+	copy(footer[checksumOffset(footer):], checksumDigits(AddToChecksum(f.crc, footer)))
 	f.write(footer)
 	return f.err
 }
@@ -124,7 +124,8 @@ func checksumOffset(file []byte) int {
 	return offset
 }
 
-func addToChecksum(sum uint32, chunks ...[]byte) uint32 {
+// AddToChecksum goes on with a CRC-32C.
+func AddToChecksum(sum uint32, chunks ...[]byte) uint32 {
 	for _, chunk := range chunks {
 		sum = crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), chunk)
 	}
@@ -139,7 +140,7 @@ func verifyChecksum(file []byte) error {
 		return errors.New("it has no checksum: it was cut short, or boardmill did not write it")
 	}
 	end := start + len(blankChecksum)
-	if checksumDigits(addToChecksum(0, file[:start], []byte(blankChecksum), file[end:])) != string(file[start:end]) {
+	if checksumDigits(AddToChecksum(0, file[:start], []byte(blankChecksum), file[end:])) != string(file[start:end]) {
 		return errors.New("its checksum does not match")
 	}
 	return nil

@@ -3,6 +3,7 @@ package intake
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -101,11 +102,11 @@ func isCells(text string) bool {
 
 func (in *intake) readCSV(out *batcher, text *bufio.Reader, header csvHeader) error {
 	name := out.file
-	skipped := skippedLines{}
-	titles, _ := text.Peek(header.offset) // findHeader has seen them
-	if err := in.checkTitles(name, titles, &skipped); err != nil {
-		return err
+	titles, _ := text.Peek(header.offset)                  // findHeader has seen them
+	if in.holdsBoard(name, bytes.NewReader(titles), nil) { // which would otherwise be lost
+		return fault(name, "found boards above a table's header, expected board text or a table, not both")
 	}
+	firstSkipped := 1 + slices.IndexFunc(bytes.Split(titles, []byte("\n")), isTitle)
 	_, _ = text.Discard(header.offset)
 
 	reader := newCSVRows(text, header)
@@ -117,7 +118,7 @@ func (in *intake) readCSV(out *batcher, text *bufio.Reader, header csvHeader) er
 	for {
 		fields, line, err := reader.next()
 		if errors.Is(err, io.EOF) {
-			in.noteSkipped(skipped.note(name))
+			in.noteSkipped(skippedNote(name, firstSkipped))
 			return nil
 		}
 		if err != nil {
@@ -144,7 +145,7 @@ func (in *intake) readCSV(out *batcher, text *bufio.Reader, header csvHeader) er
 			width = len(fields)
 		case !hasHeight && holdsNoBoard(fields):
 			if strings.TrimFunc(strings.Join(fields, ""), isRule) != "" {
-				skipped.add(line)
+				firstSkipped = cmp.Or(firstSkipped, line)
 			}
 		case len(fields) > width:
 			return fault(source(name, line), "found %d fields, expected the header's %d", len(fields), width)
@@ -156,17 +157,8 @@ func (in *intake) readCSV(out *batcher, text *bufio.Reader, header csvHeader) er
 	}
 }
 
-// checkTitles refuses boards above a table's header, which would otherwise be lost.
-func (in *intake) checkTitles(name string, titles []byte, skipped *skippedLines) error {
-	if in.holdsBoard(name, bytes.NewReader(titles), nil) {
-		return fault(name, "found boards above a table's header, expected board text or a table, not both")
-	}
-	for i, line := range bytes.Split(titles, []byte("\n")) {
-		if len(bytes.Trim(line, ",;\t\r \"")) > 0 && !bytes.HasPrefix(line, []byte("sep=")) {
-			skipped.add(i + 1)
-		}
-	}
-	return nil
+func isTitle(line []byte) bool {
+	return len(bytes.Trim(line, ",;\t\r \"")) > 0 && !bytes.HasPrefix(line, []byte("sep="))
 }
 
 func isFiller(c rune) bool { return isPadding(c) || c == '\x1a' }
@@ -209,18 +201,10 @@ func longRecord(name string, line int) error {
 	return fault(source(name, line), "found a row of over %d bytes, expected a shorter one", maxRecord)
 }
 
-type skippedLines struct{ count, first int }
-
-func (s *skippedLines) add(line int) {
-	if s.count == 0 {
-		s.first = line
-	}
-	s.count++
-}
-
-func (s *skippedLines) note(name string) string {
-	if s.count == 0 {
+// skippedNote takes the first line that was skipped, or 0 for none.
+func skippedNote(name string, line int) string {
+	if line == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s: skipped text that is not in the table, first on line %d", name, s.first)
+	return fmt.Sprintf("%s: skipped text that is not in the table, first on line %d", name, line)
 }

@@ -3,6 +3,7 @@ package intake
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -53,7 +54,7 @@ func (in *intake) readJSONL(out *batcher, text io.Reader) error {
 	lines.Split(scanLines)
 	var object jsonRow
 	fields := [columnCount]*jsonField{&object.Height, &object.Width, &object.Board, &object.GroupSize, &object.MinS}
-	line, skipped := 1, skippedLines{}
+	line, firstSkipped := 1, 0
 	for ; lines.Scan(); line++ {
 		value := bytes.TrimFunc(lines.Bytes(), isFiller)
 		if len(value) == 0 {
@@ -63,7 +64,7 @@ func (in *intake) readJSONL(out *batcher, text io.Reader) error {
 			if !jsonRemark.Match(value) {
 				return fault(source(name, line), "found %s, expected one JSON object on each line", quote(string(value)))
 			}
-			skipped.add(line)
+			firstSkipped = cmp.Or(firstSkipped, line)
 			continue
 		}
 		for _, field := range fields {
@@ -94,7 +95,7 @@ func (in *intake) readJSONL(out *batcher, text io.Reader) error {
 	case err != nil:
 		return readError(name, err)
 	}
-	in.noteSkipped(skipped.note(name))
+	in.noteSkipped(skippedNote(name, firstSkipped))
 	return nil
 }
 

@@ -10,10 +10,11 @@ import (
 	"io"
 	"slices"
 
-	"github.com/boardmill/boardmill/solver"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/boardmill/boardmill/solver"
 )
 
 // This file finds what would make the Parquet library run out of memory, which cannot be recovered from.

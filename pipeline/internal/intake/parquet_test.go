@@ -121,7 +121,7 @@ func TestParquetExport(t *testing.T) {
 func TestRunFolder(t *testing.T) {
 	inFolder(t, nil)
 	setting := gen.Setting{Puzzle: solver.Princess, Height: 1, Width: 2, GroupSize: 2, MinS: 1}
-	must(t, data.Create(t.Context(), "run", data.Manifest{Puzzle: solver.Princess, Settings: []gen.Setting{setting}, N: 2, Memory: solver.DefaultMemory}, data.Shard{}, nil))
+	must(t, data.Import(t.Context(), "run", data.Manifest{Puzzle: solver.Princess, Settings: []gen.Setting{setting}, N: 2, Memory: solver.DefaultMemory}, data.Shard{}, nil))
 	expect(t, "!run: found no boards", solver.Princess, "run")
 
 	writer, err := data.OpenWriter(t.Context(), "run", data.Shard{})

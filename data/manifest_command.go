@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
+
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
 )

@@ -45,6 +45,7 @@ type importedFile struct {
 }
 
 // ImportedBoards is a stretch of the run's copy of the user's own boards, not yet decoded. It makes one Block.
+// It is for package pipeline.
 type ImportedBoards struct {
 	IDs Part
 
@@ -74,6 +75,7 @@ func (r *Run) Imported(part Part) ([]Row, error) {
 }
 
 // ImportedBoards returns the stretches that a part's boards are in. Any goroutine may decode each.
+// It is for package pipeline.
 func (r *Run) ImportedBoards(part Part) (stretches []*ImportedBoards, err error) {
 	span := r.spans[spanIndexOf(r.spans, part.First)]
 	file := r.imported.Load()

@@ -15,13 +15,16 @@ import (
 	"github.com/boardmill/boardmill/solver"
 )
 
-// Sweep is gen.Sweep that also reads the layouts that are files: floor plans, in any of their forms.
-// For a file that is gone it takes the copy of the run in dir, if there is one. dir may be empty.
+// Sweep is SweepWithNotes without its notes. It returns the number of settings that were merged.
+//
+// Deprecated: Use SweepWithNotes, which tells the user where the 1s of a floor plan were read as walls.
 func Sweep(puzzle solver.Puzzle, flags gen.Flags, dir string) (settings []gen.Setting, merged int, err error) {
 	return sweep(puzzle, flags, dir, func(string) {})
 }
 
-// SweepWithNotes is Sweep that tells note what a user may not expect: how a plan was read, and that settings were merged.
+// SweepWithNotes is gen.Sweep that also reads the layouts that are files: floor plans, in any of their forms.
+// For a file that is gone it takes the copy of the run in dir, if there is one. dir may be empty.
+// It tells note what a user may not expect: how a plan was read, and that settings were merged.
 func SweepWithNotes(puzzle solver.Puzzle, flags gen.Flags, dir string, note func(string)) ([]gen.Setting, error) {
 	settings, merged, err := sweep(puzzle, flags, dir, note)
 	if merged > 0 {

@@ -44,6 +44,15 @@ QUERIES = [
     ("elapsed_us", "height", "blind_spots / width > 2.5 or gap > 0", "blind_spots / width > 2.5 OR gap > 0"),
     ("gap", "status", "setting != ''", "true"),
 ]
+# Expressions for --of, each with its SQL. A comparison with a null is false.
+EXPRESSIONS = {
+    "blind_spots / (height * width)": "blind_spots / (height * width)",
+    "blind_spots == 0": "coalesce(blind_spots = 0, false)::INT",
+    "(lower_bound - 40) / (nodes + 3) / 1e9": "(lower_bound - 40) / (nodes + 3) / 1e9",
+    "(id - 50) % 7 - cameras ** 2": "(id - 50) % 7 - cameras * cameras",
+    "elapsed_us / (id % 3)": "elapsed_us / nullif(id % 3, 0)",
+}
+GROUPINGS = {"cameras / height": "cameras / height", "id % 5 in [1, 2]": "(id % 5 IN (1, 2))::INT"}
 
 
 def expect(holds: bool, fault: str) -> None:
@@ -74,14 +83,16 @@ def duckdb_groups(rows: str, answer: str, by: str) -> dict[tuple[object, ...], d
     return groups
 
 
-def compare(ours: dict[str, Any], rows: str, answer: str, by: str) -> None:
+def compare(ours: dict[str, Any], rows: str, answer: str, by: str, typed: list[str] | None = None) -> None:
+    """The columns of by have those names in our keys, or else the names in typed."""
     theirs = duckdb_groups(rows, answer, by)
     expect(ours["boards"] == len(duckdb.sql(f"FROM {rows}")), f"{rows}: the count of boards differs")
-    keys = [tuple(group["key"][column] for column in by.split(",")) for group in ours["groups"]]
+    keys = [tuple(group["key"][column] for column in typed or by.split(",")) for group in ours["groups"]]
     expect(Counter(keys) == Counter(list(theirs)), f"{rows} by {by}: the groups differ")
     for key, group in zip(keys, ours["groups"], strict=True):
         for name, want in theirs[key].items():
-            same = math.isclose(group[name], want, rel_tol=1e-9) if isinstance(want, float) else group[name] == want
+            is_sum = isinstance(want, float) and name.startswith(("mean", "stddev"))
+            same = math.isclose(group[name], want, rel_tol=1e-9) if is_sum else group[name] == want
             expect(same, f"{rows} by {by}: {name} of {key} is {group[name]}, and DuckDB's is {want}")
 
 
@@ -108,6 +119,11 @@ def check_study() -> None:
         Path("stats.csv").write_text(output_of(*command, "--csv"))
         table = duckdb.sql("SELECT boards, mean, median FROM 'stats.csv'").fetchall()
         expect(table == [(g["boards"], g["mean"], g["median"]) for g in ours["groups"]], f"--of {of}: the CSV differs from the JSON")
+    columns = ", ".join(f"{sql} AS key{i}" for i, sql in enumerate(GROUPINGS.values()))
+    for of, sql in EXPRESSIONS.items():
+        ours = json.loads(output_of(PROGRAM, "-q", "stats", *runs, "--of", of, "--by", ",".join(GROUPINGS), "--json"))
+        rows = f"(SELECT *, {sql} AS described, {columns} FROM 'study[12]/results.parquet/*.parquet')"
+        compare(ours, rows, "described", "key0,key1", list(GROUPINGS))
 
 
 def check_any_field() -> None:

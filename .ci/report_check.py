@@ -20,24 +20,24 @@ NAME = "<img src=x onerror=alert(1)> & 'boards'.txt"
 # The flags of a run, the charts that its report has at least, and words that it shows.
 RUNS = {
     "single": ("princess -n 5000", 1, "census of all boards"),
-    "rates": ("princess --s-rate 0%..99.9%:0.1% -n 5", 14, "census (exact)"),
-    "sweep": ("cctv --cameras 1..8 --walls 0%..30%:10% -n 300", 16, "by cameras and walls"),
+    "rates": ("princess --s-rate 0%..99.9%:0.1% -n 5", 13, "census (exact)"),
+    "sweep": ("cctv --cameras 1..8 --walls 0%..30%:10% -n 300", 15, "by cameras and walls"),
     "thousand": ("cctv --cameras 0..24 --walls 0..39 -n 3", 18, "1,000 settings"),
-    "four": ("cctv --size 6,5x12 --cameras 2,6 --walls 1,20% --types 1,1122334455 -n 20", 20, "are pooled"),
-    "timeouts": ("cctv --size 12,128 --cameras 2% --walls 0 --types 1 -n 3 --timeout 50ms", 6, "timed out"),
-    "failed": ("princess --size 6,12 --group-size 7,40 -n 3 --memory 16MiB --timeout 2s", 6, "no board is solved"),
+    "four": ("cctv --size 6,5x12 --cameras 2,6 --walls 1,20% --types 1,1122334455 -n 20", 19, "are pooled"),
+    "timeouts": ("cctv --size 12,128 --cameras 2% --walls 0 --types 1 -n 3 --timeout 50ms", 4, "timed out"),
+    "failed": ("princess --size 6,12 --group-size 7,40 -n 3 --memory 16MiB --timeout 2s", 4, "no solved board"),
     "large": ("cctv --size 64,1024 --cameras 10% --walls 20% -n 2", 5, "only the first 256 rows"),
-    "huge": ("princess --size 3x60 --group-size 40,60 --min-s 0 -n 2", 6, "e+24"),
-    "rooms": ("cctv --size 24 --layout uniform,rooms:2..16:2 --cameras 2%,5% -n 5", 16, "against layout"),
-    "unfinished": ("cctv --cameras 1..3 -n 100 --shard 1/2", 5, "unfinished or still running"),
+    "huge": ("princess --size 3x60 --group-size 40,60 --min-s 0 -n 2", 3, "e+24"),
+    "rooms": ("cctv --size 24 --layout uniform,rooms:2..16:2 --cameras 2%,5% -n 5", 15, "against layout"),
+    "unfinished": ("cctv --cameras 1..3 -n 100 --shard 1/2", 4, "unfinished or still running"),
 }
 
 FIND_FAULTS = """(() => {
   const faults = [], root = document.documentElement;
   if (root.scrollWidth > root.clientWidth) faults.push(`the page is ${root.scrollWidth} wide`);
   if (document.querySelector('script, [onerror]')) faults.push('it holds a script');
-  for (const board of document.querySelectorAll('.boards svg, .boards img'))
-    if (board.getBoundingClientRect().width < 100 || board.naturalWidth === 0) faults.push('a board is not drawn');
+  for (const board of document.querySelectorAll('.boards svg'))
+    if (board.getBoundingClientRect().width < 100) faults.push('a board is not drawn');
   for (const chart of document.querySelectorAll('.charts svg, .panels svg')) {
     const name = chart.ariaLabel, frame = chart.getBoundingClientRect();
     if (frame.width < 140 || frame.height < 90 || frame.left < 0 || frame.right > root.clientWidth)
@@ -106,11 +106,14 @@ def main() -> None:
         runs, figures = [Path(scratch, name) for name in STUDY], Path(scratch, "figures")
         for run, flags in zip(runs, STUDY.values(), strict=True):
             boardmill("run", *SWEEP.split(), *flags.split(), "-o", run)
-        faults += faults_of(tab, 16, "at least", *runs, "--figures", figures)
+        faults += faults_of(tab, 15, "at least", *runs, "--figures", figures)
         faults += figure_faults(figures, runs[1:], percentages=[2, 4, 20])
+        of, where, figures = "(blind_spots - 100) / (height * width)", "id % 7 != 0", Path(scratch, "shares")
+        faults += faults_of(tab, 12, "where " + where, *runs, "--figures", figures, "--of", of, "--where", where)
+        faults += figure_faults(figures, runs[1:], [2, 4, 20], of, where)
     if faults:
         sys.exit("\n".join(faults))
-    print(f"{len(RUNS) + 2} reports are sound at the widths {WIDTHS} and in print, and the figures equal DuckDB's")
+    print(f"{len(RUNS) + 3} reports are sound at the widths {WIDTHS} and in print, and the figures equal DuckDB's")
 
 
 if __name__ == "__main__":

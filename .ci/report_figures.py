@@ -30,12 +30,13 @@ def queries(name: str, row: dict[str, str]) -> dict[str, str]:
     if kind == "solved":
         return {"solved": f"count(*) FILTER (status = 'solved' AND elapsed_us <= {row['elapsed_us']})", "boards": "count(*)"}
     if kind == "histogram":
-        inside = f"{field} BETWEEN {row['least']} AND {row['greatest']}"
+        inside = f"{field} BETWEEN '{row['least']}' AND '{row['greatest']}'"
         return {
             "least": f"min({field}) FILTER ({inside})",
             "greatest": f"max({field}) FILTER ({inside})",
             "solved": f"count(*) FILTER ({inside} AND status = 'solved')",
             "unsolved": f"count(*) FILTER ({inside} AND status <> 'solved')",
+            "count": f"count(*) FILTER ({inside})",
         }
     if kind == "median":
         figures = {column: f"quantile_disc({field}, {share})" for column, share in QUARTILES.items()}
@@ -45,7 +46,7 @@ def queries(name: str, row: dict[str, str]) -> dict[str, str]:
         return COUNTS | figures | bounds
     if kind == "unsolved":
         return COUNTS | {"unsolved_percent": "100 * mean((status <> 'solved')::INT)"}
-    return COUNTS | {"mean": "mean(answer)", "mean_lower_bound": "mean(lower_bound)", "mean_upper_bound": "mean(upper_bound)"}
+    return COUNTS | {"mean": f"mean({field})", "mean_lower_bound": "mean(lower_bound)", "mean_upper_bound": "mean(upper_bound)"}
 
 
 def same(ours: str, theirs: Any) -> bool:
@@ -60,7 +61,7 @@ def file_faults(path: Path) -> list[str]:
     where = ""
     for row in rows:
         where = " AND ".join(["true", *(f"{key} = '{row[key]}'" for key in KEYS if key in row)])
-        figures = queries(path.stem, row)
+        figures = {column: sql for column, sql in queries(path.stem, row).items() if column in row}
         found = duckdb.sql(f"SELECT {', '.join(figures.values())} FROM boards WHERE {where}").fetchall()[0]
         for column, theirs in zip(figures, found, strict=True):
             if not same(row[column], theirs):
@@ -69,17 +70,21 @@ def file_faults(path: Path) -> list[str]:
             faults.append(f"nothing checks {unknown}")
     if path.stem.startswith("histogram"):
         counted = f"SELECT count({path.stem.split('-')[1]}) FROM boards WHERE {where}"
-        if sum(int(row["solved"]) + int(row["unsolved"]) for row in rows) != duckdb.sql(counted).fetchall()[0][0]:
+        if sum(int(row.get(column, 0)) for row in rows for column in ("solved", "unsolved", "count")) != duckdb.sql(counted).fetchall()[0][0]:
             faults.append("its bars leave boards out")
     return [f"{path.name}: {fault}" for fault in faults]
 
 
-def figure_faults(folder: Path, runs: list[Path], percentages: list[int]) -> list[str]:
+def figure_faults(folder: Path, runs: list[Path], percentages: list[int], of: str = "", where: str = "true") -> list[str]:
+    """The report's --of and --where must be SQL too."""
     parts = [f"{run}/results.parquet/*.parquet" for run in runs]
     duckdb.sql(f"""
-        CREATE TABLE boards AS
-        SELECT *, height || 'x' || width AS size, blind_spots AS answer, nullif(upper_bound - lower_bound, 0) AS gap
+        CREATE OR REPLACE TABLE boards AS
+        SELECT *, height || 'x' || width AS size, blind_spots AS answer, nullif(upper_bound - lower_bound, 0) AS gap,
+               {of or "NULL"} AS value
         FROM read_parquet({parts}) JOIN unnest({percentages}) AS typed(cameras_percent)
-        ON cameras = height * width * cameras_percent // 100""")
-    faults = [f"there is no {name}.csv" for name in EXPECTED_FILES if not (folder / f"{name}.csv").exists()]
+        ON cameras = height * width * cameras_percent // 100
+        WHERE {where}""")
+    expected = [name.replace("answer", "value") if of else name for name in EXPECTED_FILES]
+    faults = [f"there is no {name}.csv" for name in expected if not (folder / f"{name}.csv").exists()]
     return faults + [fault for path in sorted(folder.glob("*.csv")) for fault in file_faults(path)]

@@ -62,7 +62,9 @@ func (s *Study) Expression(place, text string) (Field, error) {
 	return field, nil
 }
 
-func checkFormula[T any](s *Study, place, text string, compile func(*where.Expression, where.Fields[*Row]) (T, error)) (*formula, T, error) {
+func checkFormula[T any](
+	s *Study, place, text string, compile func(*where.Expression, where.Fields[*Row]) (T, error),
+) (*formula, T, error) {
 	var compiled T
 	parsed, err := where.Parse(text)
 	f := &formula{parsed: parsed, fields: map[string]Field{}, detail: Answers, bySetting: true}

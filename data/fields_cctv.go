@@ -63,13 +63,15 @@ var cctvColumns = []Field{
 		get: integer(func(r *Row) (int64, bool) { return int64(r.UpperBound), r.hasBounds() }),
 	},
 	{
-		Name: "facings", Meaning: "`U`, `R`, `D` or `L` for each camera in reading order: one way, often of many, to reach `upper_bound`.",
-		kind: kindString, needs: Everything, traits: letters,
+		Name:    "facings",
+		Meaning: "`U`, `R`, `D` or `L` for each camera in reading order: one way, often of many, to reach `upper_bound`.",
+		kind:    kindString, needs: Everything, traits: letters,
 		get: getter{text: func(text []byte, r *Row) ([]byte, bool) { return append(text, r.Facings...), r.hasBounds() }},
 	},
 	{
-		Name: "nodes", Meaning: "The solver's search steps, comparable within one release. At judge size they say little of how hard a board is.",
-		kind: kindInt64, needs: Numbers, traits: effort,
+		Name:    "nodes",
+		Meaning: "The solver's search steps, comparable within one release. At judge size they say little of how hard a board is.",
+		kind:    kindInt64, needs: Numbers, traits: effort,
 		get: integer(func(r *Row) (int64, bool) { return r.Nodes, r.hasBounds() }),
 	},
 }
@@ -118,7 +120,8 @@ func cctvBounds(r *Row) (lower, upper int64) {
 }
 
 func gatherCCTV(columns []vector, rows []Row) {
-	answers, lower, upper := &columns[blindSpotsColumn], &columns[lowerBoundColumn], &columns[upperBoundColumn]
+	answers := &columns[blindSpotsColumn]
+	lower, upper := &columns[lowerBoundColumn], &columns[upperBoundColumn]
 	facings, nodes := &columns[facingsColumn], &columns[nodesColumn]
 	for i := range rows {
 		row := &rows[i]
@@ -137,7 +140,8 @@ func gatherCCTV(columns []vector, rows []Row) {
 func scatterCCTV(d *decoder, rows []Row, first int) (unsound *Row) {
 	lowers, uppers := d.columns[lowerBoundColumn].Numbers[first:], d.columns[upperBoundColumn].Numbers[first:]
 	for i := range rows {
-		row, lower, upper := &rows[i], lowers[i], uppers[i]
+		row := &rows[i]
+		lower, upper := lowers[i], uppers[i]
 		sound := lower == columnar.Null && upper == columnar.Null
 		if row.hasBounds() {
 			row.LowerBound, row.UpperBound = int32(lower), int32(upper)

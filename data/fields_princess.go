@@ -49,8 +49,9 @@ var princessColumns = []Field{
 		get: integer(func(r *Row) (int64, bool) { return int64(r.SCells), true }),
 	},
 	{
-		Name: "s_rate", Meaning: "The chance of an S that the board was generated with, from 0 to 1. Null for a board that was read from a file.",
-		kind: kindDouble, needs: Answers, traits: bySetting | generated,
+		Name:    "s_rate",
+		Meaning: "The chance of an S that the board was generated with, from 0 to 1. Null for a board that was read from a file.",
+		kind:    kindDouble, needs: Answers, traits: bySetting | generated,
 		get: getter{real: func(r *Row) (float64, bool) { return float64(r.Setting.SRate) / 1e6, r.Source == "" }},
 	},
 	{
@@ -69,8 +70,9 @@ var princessColumns = []Field{
 		}),
 	},
 	{
-		Name: "estimate", Meaning: "An unbiased estimate of the number of groups. Null if solved, or if there is none whose error can be trusted.",
-		kind: kindDouble, needs: Answers, traits: sinceFormat2,
+		Name:    "estimate",
+		Meaning: "An unbiased estimate of the number of groups. Null if solved, or if there is none whose error can be trusted.",
+		kind:    kindDouble, needs: Answers, traits: sinceFormat2,
 		get: getter{real: func(r *Row) (float64, bool) { return r.Estimate.Groups, r.hasEstimate() }},
 	},
 	{
@@ -83,7 +85,8 @@ var princessColumns = []Field{
 func (r *Row) hasEstimate() bool { return r.Status != Solved && r.Estimate.Groups > 0 }
 
 func gatherPrincess(columns []vector, rows []Row) {
-	sCells, smalls, bigs := &columns[sCellsColumn], &columns[groupCountColumn], &columns[bigCountColumn]
+	sCells := &columns[sCellsColumn]
+	smalls, bigs := &columns[groupCountColumn], &columns[bigCountColumn]
 	for i := range rows {
 		row := &rows[i]
 		sCells.int32s = append(sCells.int32s, row.SCells)
@@ -103,7 +106,8 @@ func gatherPrincess(columns []vector, rows []Row) {
 func scatterPrincess(d *decoder, rows []Row, first int) (unsound *Row) {
 	smalls, bigs := d.columns[groupCountColumn].Numbers[first:], d.columns[bigCountColumn].Numbers[first:]
 	for i := range rows {
-		row, small, hasBig := &rows[i], smalls[i], bigs[i] != columnar.Null
+		row := &rows[i]
+		small, hasBig := smalls[i], bigs[i] != columnar.Null
 		row.GroupCount = solver.Count{}
 		var sound bool
 		switch {

@@ -140,9 +140,11 @@ func (a *app) printCensus(setting *gen.Setting, result *census) error {
 	}
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "All %s boards, %s\n", humanize.Comma(result.Boards), setting)
-	fmt.Fprintf(&text, "Groups: mean %.9g, sd %.6g, from %s to %s\n", result.Mean, result.StdDev, bins[0].Value, bins[len(bins)-1].Value)
+	least, most := bins[0].Value, bins[len(bins)-1].Value
+	fmt.Fprintf(&text, "Groups: mean %.9g, sd %.6g, from %s to %s\n", result.Mean, result.StdDev, least, most)
 	if none := result.Histogram[0]; none.Value == 0 {
-		fmt.Fprintf(&text, "No group: %s, with a chance of %s\n", terminal.Counted(none.Count, "board"), chart.Share(none.Probability))
+		boards := terminal.Counted(none.Count, "board")
+		fmt.Fprintf(&text, "No group: %s, with a chance of %s\n", boards, chart.Share(none.Probability))
 	}
 	text.WriteString("\n")
 	if err := chart.Histogram(&text, bins, a.style().Width); err != nil {

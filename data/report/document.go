@@ -52,7 +52,8 @@ func note(content ...g.Node) g.Node { return h.P(h.Class("note"), g.Group(conten
 
 // section is left out if it has no content.
 func section(title string, content ...g.Node) g.Node {
-	return g.If(slices.ContainsFunc(content, func(n g.Node) bool { return n != nil }), h.Section(h.H2(text(title)), g.Group(content)))
+	hasContent := slices.ContainsFunc(content, func(n g.Node) bool { return n != nil })
+	return g.If(hasContent, h.Section(h.H2(text(title)), g.Group(content)))
 }
 
 func (l headline) node() g.Node {

@@ -58,7 +58,8 @@ func (s *study) solvedAgainstTime(time figure.Axis) []chart {
 	f := s.companion(nil)
 	shown := f.asLines()
 	time.Label = "time for each board"
-	lines := figure.Lines{X: time, Y: figure.Axis{Label: "share of boards solved", Unit: figure.Percent}, Legend: f.label, Steps: true}
+	share := figure.Axis{Label: "share of boards solved", Unit: figure.Percent}
+	lines := figure.Lines{X: time, Y: share, Legend: f.label, Steps: true}
 	var numbers table
 	for _, c := range cross(s.samples, noFlag(), shown) {
 		all := c.of(timeField)

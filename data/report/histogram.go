@@ -56,7 +56,7 @@ func (h *histogram) overlay(census []chance) {
 func (h *histogram) chart(name, title, caption string) chart {
 	return chart{
 		name: name, title: title, caption: caption, numbers: h.numbers(),
-		drawing: h.SVG(), titled: h.SVG(strings.SplitAfter(title, ", ")...), isIdle: len(h.Solved)+len(h.Unsolved) == 1 && h.Census == nil,
+		drawing: h.SVG(), titled: h.SVG(strings.Split(title, ", ")...), isIdle: h.IsOneBar(),
 	}
 }
 
@@ -109,7 +109,8 @@ func (h *histogram) numbers() table {
 	}
 	for _, b := range bars {
 		if b.least != nil {
-			cells := []string{exact(b.least), exact(b.greatest), whole(b.solved), whole(b.unsolved), exactReal(big.NewFloat(b.census))}
+			share := exactReal(big.NewFloat(b.census))
+			cells := []string{exact(b.least), exact(b.greatest), whole(b.solved), whole(b.unsolved), share}
 			t.rows = append(t.rows, cells[:len(t.headings)])
 		}
 	}

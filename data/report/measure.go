@@ -177,7 +177,8 @@ func (m measure) axisFor(crossings []crossing) (figure.Axis, bool) {
 // isFlat reports whether all the figures of the measure are the same wherever it is charted.
 func (m measure) isFlat(crossings []crossing) bool {
 	return !slices.ContainsFunc(crossings, func(c crossing) bool {
-		return slices.ContainsFunc(m.columns, func(figure column) bool { return figure.cell(c.sample) != figure.cell(crossings[0].sample) })
+		differs := func(of column) bool { return of.cell(c.sample) != of.cell(crossings[0].sample) }
+		return slices.ContainsFunc(m.columns, differs)
 	})
 }
 

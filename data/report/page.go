@@ -140,7 +140,7 @@ func (s *study) effortRemarks() (remarks []string) {
 			"They are not timed and never time out, and their effort is not charted.")
 	}
 	if s.all.of(timeField).Count() > 0 && !s.isTimed() {
-		remarks = append(remarks, "At least 90% of the timed boards took under a microsecond, which is too little to chart. None timed out.")
+		remarks = append(remarks, "At least 90% of the timed boards took under a microsecond, which is too little to chart.")
 	}
 	return remarks
 }

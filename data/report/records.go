@@ -57,23 +57,23 @@ func (s *study) findRecords(ctx context.Context) (best records, err error) {
 		scan.Detail = min(scan.Detail, data.Numbers)
 	}
 	scan.Where, _ = s.Filter(s.where) // it has been checked
-	err = s.Scan(ctx, scan, func(ctx context.Context, piece *data.Piece) error {
+	err = s.Scan(ctx, scan, func(ctx context.Context, part *data.Piece) error {
 		var found records
-		subject := s.field.In(piece.Run)
+		subject := s.field.In(part.Run)
 		isSlow := subject.IsLabel()
-		err := piece.Read(func(rows []data.Row) error {
+		err := part.Read(func(rows []data.Row) error {
 			for i := range rows {
 				if isSlow && ctx.Err() != nil {
 					return ctx.Err()
 				}
-				found.add(piece.RunIndex, &rows[i], &subject, withEffort)
+				found.add(part.RunIndex, &rows[i], &subject, withEffort)
 			}
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		if err := piece.AwaitTurn(); err != nil {
+		if err := part.AwaitTurn(); err != nil {
 			return err
 		}
 		for kind, r := range found {

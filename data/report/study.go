@@ -48,7 +48,7 @@ func newStudy(ctx context.Context, runs *data.Study, of, where string) (s *study
 		return nil, err
 	}
 	if s.field.Type() == "string" {
-		return nil, &solver.InputError{Place: "--of", Cause: fmt.Sprintf("found text in %q, expected a number; stats counts text", of)}
+		return nil, &solver.InputError{Place: "--of", Cause: "found text, expected a number; stats counts text"}
 	}
 	s.by = []string{"setting", layoutField}
 	for _, column := range data.Columns(s.name) {

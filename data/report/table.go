@@ -102,7 +102,8 @@ type listing struct {
 func (s *study) list(samples []*sample, limit int, note string, columns []column) listing {
 	shown := spaced(samples, limit)
 	if len(shown) < len(samples) {
-		note += fmt.Sprintf(" These are %d of the %d %ss, evenly spaced; boardmill stats lists them all.", len(shown), len(samples), s.kind())
+		const format = " These are %d of the %d %ss, evenly spaced; boardmill stats lists them all."
+		note += fmt.Sprintf(format, len(shown), len(samples), s.kind())
 	}
 	return listing{tabulate(shown, append(s.settingColumns(), columns...)), strings.TrimSpace(note)}
 }
@@ -131,7 +132,8 @@ func (s *study) effortListing() listing {
 	for _, e := range s.efforts() {
 		noun := e.axis.Label[strings.LastIndex(e.axis.Label, " ")+1:]
 		for _, q := range quartiles {
-			columns = append(columns, column{q.name + " " + noun, func(one *sample) string { return e.percentileText(one, q.percent) }})
+			quartile := func(one *sample) string { return e.percentileText(one, q.percent) }
+			columns = append(columns, column{q.name + " " + noun, quartile})
 		}
 		mean := func(one *sample) string { return e.text(one.of(e.field).Mean.Float, one.of(e.field).MeanIsBound()) }
 		columns = append(columns, column{"mean " + noun, mean})

@@ -67,8 +67,9 @@ func (s *study) trend(m measure, f *flag) (chart, bool) {
 		caption = m.note(crossings) + caption
 	}
 	return chart{
-		name: m.name + "-against-" + f.name, title: capitalized(y.Label) + " against " + f.label, caption: strings.TrimSpace(caption),
-		drawing: lines.SVG(), numbers: m.numbers(crossings, rows, columns), isIdle: m.isFlat(crossings),
+		name: m.name + "-against-" + f.name, title: capitalized(y.Label) + " against " + f.label,
+		caption: strings.TrimSpace(caption), drawing: lines.SVG(),
+		numbers: m.numbers(crossings, rows, columns), isIdle: m.isFlat(crossings),
 	}, true
 }
 

@@ -19,9 +19,9 @@ type counter struct {
 type numbers struct{ values, cutOff packer }
 
 // newCounter starts the counter of a group at its first row.
-func newCounter(piece *data.Piece, row *data.Row, by []data.Field, of *data.Field) *counter {
-	c := &counter{firstID: row.ID, settingIndex: row.ID % int64(max(1, len(piece.Run.Manifest.Settings)))}
-	c.group = Group{Key: make([]any, len(by)), Run: piece.RunIndex, Setting: row.Setting, ofDouble: of.Type() == "double"}
+func newCounter(part *data.Piece, row *data.Row, by []data.Field, of *data.Field) *counter {
+	c := &counter{firstID: row.ID, settingIndex: row.ID % int64(max(1, len(part.Run.Manifest.Settings)))}
+	c.group = Group{Key: make([]any, len(by)), Run: part.RunIndex, Setting: row.Setting, ofDouble: of.Type() == "double"}
 	for i, field := range by {
 		c.group.Key[i] = field.Value(row)
 	}

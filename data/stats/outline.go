@@ -8,7 +8,7 @@ const (
 	leastBins = 200 // of one group
 )
 
-// outline returns a histogram of about the group's room in bins at most. If the values are more, a bin takes in those since the bin before.
+// outline returns a histogram of about g.room bins at most. If the values are more, a bin takes in those since the last.
 // It then ends wherever the count passes one of some equal steps, among which are all the percentiles, so those stay exact.
 // It also spans at most one such step of the range, so that a long tail keeps its shape.
 func (g *Group) outline(total int64) (bins []Bin) {

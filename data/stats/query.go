@@ -53,7 +53,7 @@ func checkSize(groups, texts int) error {
 	case groups > maxDistinct:
 		return &solver.InputError{Place: "--by", Cause: "found over a million groups, expected fields that boards share" + advice}
 	case texts > maxDistinct:
-		return &solver.InputError{Place: "--of", Cause: "found over a million texts, expected a number, or text that boards share" + advice}
+		return &solver.InputError{Place: "--of", Cause: "found over a million texts, expected text that boards share" + advice}
 	}
 	return nil
 }
@@ -150,13 +150,10 @@ func compareValues(x, y any) int {
 		if y, small := y.(int64); small {
 			return cmp.Compare(x, y)
 		}
+		return -1 // an answer past int64 is the greater
 	}
-	return bigOf(x).Cmp(bigOf(y))
-}
-
-func bigOf(integer any) *big.Int {
-	if small, ok := integer.(int64); ok {
-		return big.NewInt(small)
+	if y, huge := y.(*big.Int); huge {
+		return x.(*big.Int).Cmp(y)
 	}
-	return integer.(*big.Int)
+	return 1
 }

@@ -18,19 +18,19 @@ type reader struct {
 	filtered int64
 
 	// What is being read, and the query's fields in its run.
-	piece *data.Piece
-	by    []data.Field
-	of    data.Field
+	part *data.Piece
+	by   []data.Field
+	of   data.Field
 }
 
-func (r *reader) read(ctx context.Context, piece *data.Piece) error {
-	r.piece = piece
-	r.by, r.of = r.sorter.Enter(piece.Run), r.query.of.In(piece.Run)
+func (r *reader) read(ctx context.Context, part *data.Piece) error {
+	r.part = part
+	r.by, r.of = r.sorter.Enter(part.Run), r.query.of.In(part.Run)
 	batch := math.MaxInt
 	if r.of.IsLabel() || slices.ContainsFunc(r.by, data.Field.IsLabel) {
 		batch = 1 // one label of a large board may take long
 	}
-	err := piece.Read(func(rows []data.Row) error {
+	err := part.Read(func(rows []data.Row) error {
 		for some := range slices.Chunk(rows, batch) {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -39,7 +39,7 @@ func (r *reader) read(ctx context.Context, piece *data.Piece) error {
 		}
 		return checkSize(len(r.counters), r.texts)
 	})
-	r.filtered += piece.Filtered
+	r.filtered += part.Filtered
 	return err
 }
 
@@ -47,7 +47,7 @@ func (r *reader) count(rows []data.Row) {
 	ofAnswer, ofText := r.of.IsAnswer(), r.of.Type() == "string"
 	for row, group := range r.sorter.Sort(rows) {
 		if group == len(r.counters) {
-			r.counters = append(r.counters, newCounter(r.piece, row, r.by, &r.of))
+			r.counters = append(r.counters, newCounter(r.part, row, r.by, &r.of))
 		}
 		counter := r.counters[group]
 		if ofAnswer && row.Status == data.Solved && counter.answers.addCommon(row.Answer()) { // most rows, without a call

@@ -74,8 +74,8 @@ func Describe(ctx context.Context, study *data.Study, query Query) (*Summary, er
 		readers[i] = reader{query: checked, sorter: grouping.New(checked.by)}
 	}
 	scan := data.Scan{Detail: checked.detail, Where: checked.where, Readers: len(readers)}
-	err = study.Scan(ctx, scan, func(ctx context.Context, piece *data.Piece) error {
-		return readers[piece.Reader].read(ctx, piece)
+	err = study.Scan(ctx, scan, func(ctx context.Context, part *data.Piece) error {
+		return readers[part.Reader].read(ctx, part)
 	})
 	if err != nil {
 		return nil, err

@@ -168,7 +168,7 @@ func binsOf(g *stats.Group) []chart.Bin {
 	return bins
 }
 
-func share(part, whole int64) string { return chart.Share(float64(part) / float64(whole)) }
+func share(some, all int64) string { return chart.Share(float64(some) / float64(all)) }
 
 func (p *page) gap() {
 	if p.Len() > 0 {

@@ -86,7 +86,7 @@ type Binning struct {
 	Count       int
 }
 
-// Binning gives each bar of an axis of whole numbers equally many, or the bars would look like a comb.
+// Binning gives each bar of a linear axis equally many of the values that there can be, or the bars would look like a comb.
 func (h Histogram) Binning() Binning {
 	most := 64.0
 	if h.Panel {
@@ -94,19 +94,35 @@ func (h Histogram) Binning() Binning {
 	}
 	most = min(most, 12+2*math.Sqrt(weightOf(h.Solved)+weightOf(h.Unsolved))) // few boards in many bars are noise
 	var b Binning
-	switch finest := max(h.High, -h.Low) * 1e-5; {
-	case h.X.Log:
+	if h.X.Log {
 		b.step = max((h.High-h.Low)/most*1.5, 0.01)
 		b.start = h.Low - b.step/2
-	case h.X.Whole:
-		b.step = max(1, roundStep(max((h.High-h.Low+1)/most, finest)))
-		b.start = math.Floor(h.Low/b.step)*b.step - 0.5
-	default:
-		b.step = roundStep(cmp.Or(max((h.High-h.Low)/most, finest), 1))
-		b.start = (math.Floor(h.Low/b.step) - 1e-6) * b.step // a round value must not fall short of its bar
+	} else {
+		grain, finest := h.grain(), max(h.High, -h.Low)*1e-5
+		b.step = grain * max(1, roundStep(max((h.High-h.Low+grain)/most, finest)/grain))
+		b.start = math.Floor(h.Low/b.step)*b.step - grain/2
 	}
 	b.Count = int((h.High-b.start)/b.step) + 1
 	return b
+}
+
+// grain is the least step between two values, such as one cell's share of a board.
+func (h Histogram) grain() float64 {
+	if h.X.Whole {
+		return 1
+	}
+	grain := cmp.Or(h.High-h.Low, math.Abs(h.High), 1)
+	for i := 1; i < len(h.Solved); i++ {
+		grain = min(grain, cmp.Or(h.Solved[i].At-h.Solved[i-1].At, grain))
+	}
+	return max(grain, (h.High-h.Low)*1e-9)
+}
+
+// IsOneBar reports whether nearly all is at one value, so that there is no shape to see.
+func (h Histogram) IsOneBar() bool {
+	masses := slices.Concat(h.Solved, h.Unsolved)
+	total := weightOf(masses)
+	return h.Census == nil && slices.ContainsFunc(masses, func(m Mass) bool { return m.Weight > 0.99*total })
 }
 
 // Index returns the bar at a coordinate, if there is one. The census reaches further than any sample.

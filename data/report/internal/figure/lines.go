@@ -153,7 +153,7 @@ func (l Lines) addLine(p *plot.Plot, series int) func(draw.Canvas, vg.Point) {
 	if l.Steps || len(points) > maxMarked {
 		return lineMark(draw.LineStyle{Color: line.Color, Width: 2})
 	}
-	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}}
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.PyramidGlyph{}, draw.BoxGlyph{}}
 	glyph := draw.GlyphStyle{Color: line.Color, Radius: 2.8, Shape: shapes[series%len(shapes)]}
 	p.Add(&plotter.Scatter{XYs: points, GlyphStyle: glyph})
 	return glyphMark(glyph)

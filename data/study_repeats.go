@@ -129,13 +129,16 @@ func (s *Study) deal(rivals []*holding) {
 		}
 		stored += h.planned
 	}
+	if first.planned == stored { // the others add nothing, so it is read whole
+		first.boards = nil
+	}
 	first.planned += length - stored
 }
 
 // takesRow reports whether the study reads a row of a run that has the holdings.
 func takesRow(holdings []*holding, row *Row) bool {
 	h, word, bit := holdingOf(holdings, row)
-	return !h.isShared() || h.boards[word]&bit != 0
+	return !h.isShared() || h.planned > 0 && h.boards[word]&bit != 0
 }
 
 func (s *Study) noteRepeats() {

@@ -69,7 +69,7 @@ func (s *study) qualifyMean(point *figure.Point, y figure.Axis, of *sample) {
 func (s *study) intervalNote(crossings []crossing) string {
 	note := "With 95% intervals, which may be smaller than the marks."
 	switch {
-	case !slices.ContainsFunc(crossings, func(c crossing) bool { return c.leavesOut() }):
+	case !slices.ContainsFunc(crossings, func(c crossing) bool { return c.LeavesOutUnsolved() }):
 		return note
 	case s.hasBounds():
 		return note + " Means are of solved boards; a shaded bar is what the bounds allow with the unsolved ones counted."

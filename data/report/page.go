@@ -99,8 +99,8 @@ func (s *study) warnings() (warnings []string) {
 		return warnings
 	}
 	warning := outOf(all.Boards-all.Solved, all.Boards) + " boards are unsolved. "
-	if !all.leavesOut() {
-		return append(warnings, warning+"They count as they were stopped, and a comparison with their null answer is false.")
+	if !all.LeavesOutUnsolved() {
+		return append(warnings, warning+"They count as they were stopped; any comparison with a null is false.")
 	}
 	warning += fmt.Sprintf("The figures of %s leave them out, and since they are the hard ones, the figures are biased.", s.subject)
 	if s.hasBounds() && !s.isSweep() {
@@ -124,7 +124,7 @@ func (s *study) headlines() []headline {
 	if marginText(all) != "-" {
 		interval = fmt.Sprintf("± %s at 95%%, sd %s", marginText(all), spreadText(all))
 	}
-	if all.leavesOut() {
+	if all.LeavesOutUnsolved() {
 		ofSolved = ", if solved"
 	}
 	extremes := "from " + percentileText(all.Group, 0) + " to " + percentileText(all.Group, 100)

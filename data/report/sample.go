@@ -42,9 +42,6 @@ func (s *sample) isOwn() bool { return s.Key[0] == nil }
 // hasEffort is false at the judge's size, where boards are not timed and nodes do not say how hard one is.
 func (s *sample) hasEffort() bool { return !s.Setting.JudgeSize() }
 
-// leavesOut reports whether the figures lack unsolved boards, in which the subject is null.
-func (s *sample) leavesOut() bool { return s.Solved < s.Boards && s.Count() != s.Boards }
-
 func (s *sample) mean() stats.Real   { return s.Unscaled(s.Mean.Float) }
 func (s *sample) margin() stats.Real { return s.Unscaled(s.Margin.Float) }
 

@@ -116,7 +116,7 @@ func (s *study) subjectListing() listing {
 	}
 	if s.all.MeanIsBound() {
 		note = boundNote
-	} else if s.all.leavesOut() {
+	} else if s.all.LeavesOutUnsolved() {
 		note = "The figures are of the solved boards."
 		if s.hasBounds() {
 			note += " The last column counts the others too, by their bounds."

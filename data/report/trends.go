@@ -119,7 +119,7 @@ func (s *study) heatMap(m measure, across, up *flag) (chart, bool) {
 	z, _ := m.axisFor(crossings)
 	heat := figure.HeatMap{X: columns.categories(), Y: rows.categories(), Z: z}
 	for _, c := range crossings {
-		isBiased := m.ofSubject && c.leavesOut()
+		isBiased := m.ofSubject && c.LeavesOutUnsolved()
 		heat.Tiles = append(heat.Tiles, figure.Tile{Column: c.column, Row: c.row, Z: z.At(m.value(c.sample)), Unsolved: isBiased})
 	}
 	caption := scaleNote(z) + s.selectionNote([]*flag{across, up}, []*flag{columns, rows})

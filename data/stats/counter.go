@@ -47,18 +47,23 @@ func (c *counter) addAnswer(row *data.Row) {
 // addNumber counts a row by a field that is a number or a list.
 func (c *counter) addNumber(row *data.Row, field *data.Field) {
 	if value, isInteger := field.Int(row); isInteger {
-		c.numbers.values.add(value)
+		c.addValue(row, value)
 		if row.Status != data.Solved && field.IsEffort() {
 			c.numbers.cutOff.add(value)
 		}
 	} else if value, isDouble := field.Real(row); isDouble {
-		c.numbers.values.add(keyOf(value))
+		c.addValue(row, keyOf(value))
 	} else if field.Type() == "list" {
 		list, _ := field.Value(row).([]int64)
 		for _, value := range list {
-			c.numbers.values.add(value)
+			c.addValue(row, value)
 		}
 	}
+}
+
+func (c *counter) addValue(row *data.Row, value int64) {
+	c.numbers.values.add(value)
+	c.group.hasUnsolved = c.group.hasUnsolved || row.Status != data.Solved
 }
 
 // addText counts a row by a field that is text, and returns the number of values that this adds to the group's.

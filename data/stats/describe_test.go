@@ -125,6 +125,19 @@ func TestDoublesAreExact(t *testing.T) {
 	}
 }
 
+func TestOnlyANullLeavesUnsolvedBoardsOut(t *testing.T) {
+	run := fixture.Run(t, solver.CCTV, gen.Flags{}, 2, func(row *data.Row) {
+		if row.ID == 1 {
+			row.Status, row.UpperBound = data.Timeout, 1
+		}
+	})
+	for of, want := range map[string]bool{"answer": true, "answer / 2": true, "answer == 0": false, "1 / gap": false} {
+		if group := stats.Pool(describe(t, stats.Query{Of: of}, run).Groups...); group.LeavesOutUnsolved() != want {
+			t.Errorf("%s leaves them out: want %v", of, want)
+		}
+	}
+}
+
 func TestARateIsCountedInMillionths(t *testing.T) {
 	group := describe(t, stats.Query{Of: "s_rate"}, fixture.Run(t, solver.Princess, gen.Flags{}, 2, func(*data.Row) {})).Groups[0]
 	if group.Percentile(50).Int64() != 500_000 || float(group.Mean) != 500_000 {

@@ -27,9 +27,13 @@ func digitsOf(key int64) (whole, fraction string) {
 
 // placesOf returns the most decimal places that any of some doubles has.
 func placesOf(keys []packed) (places int) {
+	const surestDigits = 15
 	for key := range union(keys) {
-		_, fraction := digitsOf(key)
+		whole, fraction := digitsOf(key)
 		places = max(places, len(fraction))
+		if len(whole) > surestDigits { // or it would pass for an exact integer
+			places = max(places, 1)
+		}
 	}
 	return places
 }

@@ -40,6 +40,7 @@ type Group struct {
 
 	// For a field other than the answer.
 	ofDouble    bool
+	hasUnsolved bool // some value is of an unsolved board
 	values      []packed
 	cutOff      []packed // for an effort: those of the values whose boards were stopped unsolved
 	cutOffByBin []int64
@@ -89,6 +90,9 @@ func (g *Group) Percentile(percent int) *big.Int {
 
 func (g *Group) rank(percent int) int64 { return max(1, (g.Count()*int64(percent)+99)/100) }
 
+// LeavesOutUnsolved reports whether there are unsolved boards and no number is of one, as for the answer.
+func (g *Group) LeavesOutUnsolved() bool { return g.Solved < g.Boards && !g.hasUnsolved }
+
 // MeanIsBound reports whether the field is an effort, and the mean would rise if the boards that were stopped unsolved went on.
 func (g *Group) MeanIsBound() bool { return g.cutOff != nil }
 
@@ -131,6 +135,7 @@ func (g *Group) absorb(other *Group) {
 	g.lowerSum += other.lowerSum
 	g.upperSum += other.upperSum
 	g.bounded = other.bounded
+	g.hasUnsolved = g.hasUnsolved || other.hasUnsolved
 	g.ofDouble, g.Places = other.ofDouble, other.Places
 	for text, rows := range other.Texts {
 		addTo(&g.Texts, text, rows)

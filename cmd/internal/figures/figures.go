@@ -97,12 +97,10 @@ func caveatOf(g *stats.Group) (label, caveat string) {
 		return "bound", "≥ marks a figure that could rise: unsolved boards count with what they had when they were stopped"
 	case g.Solved == g.Boards:
 		return "", ""
-	case g.Count() == g.Solved:
+	case g.LeavesOutUnsolved():
 		return "bias", "unsolved boards are left out, and they are the hard ones"
-	case g.Count() == g.Boards:
-		return "unsolved", "unsolved boards count as they were stopped; a comparison with their null answer is false"
 	}
-	return "", ""
+	return "unsolved", "unsolved boards count as they were stopped; any comparison with a null is false"
 }
 
 // texts lists the commonest values of a field that is text.

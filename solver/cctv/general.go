@@ -65,8 +65,12 @@ func (g *general) solve(ctx context.Context) (Result, error) {
 		if g.options.Crew != nil {
 			crew = &g.options.Crew.crew
 		}
-		g.solver.Search(ctx, crew, g.goOn)
+		err := g.solver.Search(ctx, crew, g.goOn)
 		g.held += g.solver.Held()
+		if err != nil {
+			g.stage = over
+			return Result{}, err
+		}
 	}
 	if g.meter.Err() != nil {
 		return g.stopped()
@@ -102,8 +106,11 @@ func (g *general) prepare() error {
 	if err := g.solver.Load(&g.model.Network, &g.meter, &g.budget); err != nil {
 		return err
 	}
-	if g.meter.Err() == nil {
-		g.restore()
+	if g.meter.Err() == nil && !g.restore() {
+		// The network leans toward the facings in that state, so it is built again.
+		g.options.State, g.given = nil, nil
+		g.stage, g.budget.Taken = modelling, 0
+		return g.prepare()
 	}
 	if g.meter.Err() == nil {
 		g.stage = searching

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -138,6 +139,39 @@ func TestADamagedOrForeignStateIsIgnored(t *testing.T) {
 	}
 }
 
+// Another build may reduce a board to another network, and then signs its state with the same key.
+func TestAStateOfAnotherReducedNetworkIsIgnored(t *testing.T) {
+	board, want := hardBoards()[0], unbroken()[0]
+	var s Solver
+	if _, err := s.Solve(cctvtest.NewFuse(100), board); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	search := &s.large.solver
+	search.Fingerprint++
+	search.Lower, search.Parts.Tasks[0].Lower = search.Upper, search.Upper // a proof that does not hold for this board
+	options := Options{State: s.State()}
+	if got, err := s.SolveWith(t.Context(), board, &options); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v and %v, want %+v", got, err, want)
+	}
+	// What is known must not give way to what the state knew.
+	options.Known = want
+	if got, err := s.SolveWith(cctvtest.NewFuse(30), board, &options); err != nil || got.UpperBound != want.UpperBound {
+		t.Errorf("with both bounds known: got %+v and %v", got, err)
+	}
+}
+
+func TestABoundAboveASolutionIsAnError(t *testing.T) {
+	var s Solver
+	plant := func(Result) {
+		part := &s.large.solver.Parts.Tasks[0]
+		part.Lower = part.Upper + 1
+	}
+	got, err := s.SolveWith(t.Context(), hardBoards()[0], &Options{Watch: plant})
+	if err == nil || !strings.Contains(err.Error(), "internal error: a lower bound") || got.Facings != nil || s.State() != nil {
+		t.Errorf("got %+v and %v", got, err)
+	}
+}
+
 func TestASearchStartsFromWhatIsKnown(t *testing.T) {
 	board, want := hardBoards()[0], unbroken()[0]
 	for name, c := range map[string]struct {
@@ -184,7 +218,7 @@ func TestTheCourseOfASearchIsThatOfTheStateFormat(t *testing.T) {
 	for _, result := range unbroken() {
 		got = append(got, result.Nodes, int64(crc32.ChecksumIEEE(result.Facings)))
 	}
-	if want := []int64{2, 77, 3909886965, 287, 1537500222}; !slices.Equal(got, want) {
+	if want := []int64{3, 77, 3909886965, 287, 1537500222}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

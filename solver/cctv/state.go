@@ -10,10 +10,11 @@ import (
 )
 
 // A state is a checksum, then two gob streams: what was known when the search was begun,
-// and the search itself if it had got that far. The checksum also covers all that the search depends on.
+// and the search itself if it had got that far. The checksum also covers all that the search depends on,
+// and the search holds a fingerprint of the reduced network.
 
 // stateFormat must change with anything that changes the course of a search, or what its state means.
-const stateFormat = 2
+const stateFormat = 3
 
 // release is the version of this module in the running program.
 var release = sync.OnceValue(func() string {
@@ -60,11 +61,14 @@ func (a *attempt) open(state []byte) bool {
 	return true
 }
 
-// restore takes up the search in the state that was opened. If that cannot be read, the search starts again.
-func (g *general) restore() {
-	if len(g.given) > 0 && g.solver.Restore(gob.NewDecoder(bytes.NewReader(g.given))) == nil {
-		g.watched = g.solver.Work
+// restore takes up the search in the state that was opened, if it has one. It reports false if that cannot be read,
+// or is of another reduced network. Builds that have no release can differ so.
+func (g *general) restore() bool {
+	if len(g.given) > 0 && g.solver.Restore(gob.NewDecoder(bytes.NewReader(g.given))) != nil {
+		return false
 	}
+	g.watched = g.solver.Work
+	return true
 }
 
 func (g *general) state() []byte {

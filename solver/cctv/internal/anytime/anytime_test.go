@@ -17,7 +17,9 @@ func solve(ctx context.Context, t *testing.T, s *Solver, net *network.Network) {
 	if err := s.Load(net, &meter, &network.Budget{Limit: 1 << 30}); err != nil {
 		t.Fatal(err)
 	}
-	s.Search(ctx, nil, func() bool { return true })
+	if err := s.Search(ctx, nil, func() bool { return true }); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func TestSearchMatchesBruteForce(t *testing.T) {
@@ -52,7 +54,9 @@ func TestATaskWhoseTreeIsFullIsStillSolved(t *testing.T) {
 	part.Warm = cycle.NewPoint(part.net)
 	part.Tree = branch.NewTree(part.Warm)
 	part.Tree.Depth = 1 << 30 // leaves no room for another node
-	s.Search(t.Context(), nil, func() bool { return true })
+	if err := s.Search(t.Context(), nil, func() bool { return true }); err != nil {
+		t.Fatal(err)
+	}
 	if lower, upper := s.Bounds(); lower != optimum || upper != optimum {
 		t.Errorf("got %d..%d, want %d", lower, upper, optimum)
 	}

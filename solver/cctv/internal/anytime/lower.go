@@ -16,15 +16,17 @@ type Finding struct {
 	PieceLowers []int64           // with their bases
 }
 
-// LowerOf searches one reduced part, in whose costs a cell is so many units, until it has the optimum or a bound that is enough.
-// Its error is the context's, or solver.ErrMemory.
-func (s *Solver) LowerOf(ctx context.Context, part network.Network, unit, enough int64, budget network.Budget) (Finding, error) {
+// LowerOf searches one reduced part, in whose costs a cell is so many units, until it has the optimum or a bound
+// that is enough. Its error is the context's, solver.ErrMemory, or an internal one.
+func LowerOf(ctx context.Context, part network.Network, unit, enough int64, budget network.Budget) (Finding, error) {
 	meter := poll.New(ctx)
-	s.meter, s.progress = &meter, progress{}
+	s := &Solver{meter: &meter}
 	if err := s.start([]network.Network{part}, unit, &budget); err != nil {
 		return Finding{}, err
 	}
-	s.Search(ctx, nil, func() bool { return s.Lower < enough })
+	if err := s.Search(ctx, nil, func() bool { return s.Lower < enough }); err != nil {
+		return Finding{}, err
+	}
 	t := &s.Parts.Tasks[0]
 	found := Finding{Lower: min(t.Lower, enough)}
 	if p := cmp.Or(t.Pieces, t.lastPieces); p != nil && p.lower() >= found.Lower {

@@ -3,7 +3,6 @@ package anytime
 import (
 	"encoding/gob"
 	"errors"
-	"slices"
 )
 
 // Save writes the state of a search that is loaded in full. It may be called while helpers are at work.
@@ -16,7 +15,7 @@ func (s *Solver) Restore(decoder *gob.Decoder) error {
 	if err := decoder.Decode(&saved); err != nil {
 		return err
 	}
-	if !s.fits(&saved) {
+	if saved.Fingerprint != s.Fingerprint {
 		return errOtherNetwork
 	}
 	for i := range saved.Parts.Tasks {
@@ -30,10 +29,6 @@ func (s *Solver) Restore(decoder *gob.Decoder) error {
 		s.progress = saved
 	}
 	return nil
-}
-
-func (s *Solver) fits(saved *progress) bool {
-	return slices.EqualFunc(saved.Parts.Tasks, s.Parts.Tasks, func(a, b task) bool { return len(a.Best) == len(b.Best) })
 }
 
 var errOtherNetwork = errors.New("the state is of another network")

@@ -1,6 +1,10 @@
 package cycle
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/boardmill/boardmill/solver/cctv/internal/network"
+)
 
 // addCycle makes a cut of the cycle that an arc closes, if it is new and the fractional solution breaks it.
 func (r *Relaxation) addCycle(closing int32) {
@@ -67,16 +71,9 @@ func (r *Relaxation) breach(first int) int32 {
 // keyOf hashes a cut, wherever its cycle starts and whichever way it runs. A collision only loses a cut.
 func (r *Relaxation) keyOf(first, end int) (key uint64) {
 	for i := first; i < end; i++ {
-		key += scramble(uint64(r.Hops[i].edge())) + scramble(^uint64(r.tests[i].node))*r.tests[i].passers
+		key += network.Scramble(uint64(r.Hops[i].edge())) + network.Scramble(^uint64(r.tests[i].node))*r.tests[i].passers
 	}
 	return key
-}
-
-// scramble spreads the bits of a number, as the generator SplitMix does.
-func scramble(x uint64) uint64 {
-	x = (x + 1) * 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	return x ^ x>>27
 }
 
 func (r *Relaxation) rememberCuts() {

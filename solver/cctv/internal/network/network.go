@@ -62,6 +62,32 @@ func (n *Network) StatesOf(node Node) []State { return n.States[node.FirstState:
 // Size is the work of one pass over the network.
 func (n *Network) Size() int { return n.Shape().Size() }
 
+// Hash adds all that a search depends on to a hash. It guards against accidents, not against forgery.
+func (n *Network) Hash(hash uint64) uint64 {
+	add := func(high, low int32) {
+		hash = Scramble(hash ^ uint64(high)<<32 ^ uint64(uint32(low)))
+	}
+	for _, node := range n.Nodes {
+		add(node.EndState, node.EndPort)
+	}
+	for _, state := range n.States {
+		add(int32(state.Flags), state.Cost)
+		add(0, state.Share)
+	}
+	for _, edge := range n.Edges {
+		add(edge.A, edge.B)
+		add(edge.Weight, edge.Price)
+	}
+	return hash
+}
+
+// Scramble spreads the bits of a number, as the generator SplitMix does.
+func Scramble(x uint64) uint64 {
+	x = (x + 1) * 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	return x ^ x>>27
+}
+
 // Reset empties the network and makes room for one of the given shape.
 func (n *Network) Reset(room Shape) {
 	n.Nodes = Resize(n.Nodes, room.Nodes)[:0]

@@ -26,6 +26,26 @@ func TestLinksListEachEdgeAtBothPorts(t *testing.T) {
 	}
 }
 
+func TestTheHashCoversEveryField(t *testing.T) {
+	fresh := func() *network.Network { return cctvtest.Network(cctvtest.Random(1), 6, 90) }
+	for name, change := range map[string]func(*network.Network){
+		"states": func(n *network.Network) { n.Nodes[0].EndState-- },
+		"ports":  func(n *network.Network) { n.Nodes[0].EndPort-- },
+		"flags":  func(n *network.Network) { n.States[3].Flags ^= 1 },
+		"cost":   func(n *network.Network) { n.States[3].Cost++ },
+		"share":  func(n *network.Network) { n.States[3].Share++ },
+		"ends":   func(n *network.Network) { n.Edges[2].A, n.Edges[2].B = n.Edges[2].B, n.Edges[2].A },
+		"weight": func(n *network.Network) { n.Edges[2].Weight++ },
+		"price":  func(n *network.Network) { n.Edges[2].Price++ },
+	} {
+		net := fresh()
+		change(net)
+		if net.Hash(0) == fresh().Hash(0) {
+			t.Errorf("%s: the hash is the same", name)
+		}
+	}
+}
+
 func TestBudgetRefusesWithoutTaking(t *testing.T) {
 	budget := network.Budget{Limit: 10}
 	if !budget.Take(7) || budget.Take(4) || !budget.Take(3) || budget.Taken != 10 {

@@ -62,5 +62,5 @@ func (t *part) addNode(node int, states []checker.State, joined uint32) {
 
 // solve asks the solver for the part's optimum, or a bound that is enough.
 func (t *part) solve(enough int64, room room) (anytime.Finding, error) {
-	return new(anytime.Solver).LowerOf(t.ctx, t.net, t.unit, enough, network.Budget{Limit: int64(room)})
+	return anytime.LowerOf(t.ctx, t.net, t.unit, enough, network.Budget{Limit: int64(room)})
 }

@@ -273,7 +273,7 @@ func TestAHostileProverGainsNothing(t *testing.T) {
 		"change the copy of the network": func(p Problem) error {
 			net := p.Network()
 			net.Nodes[0][0].Cost, net.Nodes[0][1].Cost, net.Edges[0].Weight = 9, 9, 9
-			return nil
+			return p.Bound(free, nil, Infinite)
 		},
 		"put another problem in a piece's place": func(p Problem) error {
 			return p.Divide([]Piece{whole(0)}, func(pieces []Problem) error {

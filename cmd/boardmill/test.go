@@ -155,16 +155,32 @@ func (a *app) runTrial(ctx context.Context, flags testFlags) (*trial.Report, err
 	}
 	display := a.progress()
 	defer display.Close()
+	start, mayShorten := time.Now(), len(flags.From) == 0
 	return trial.Run(ctx, trial.Config{
 		Boards: boards, Program: runner.Run, CommandLine: os.Args, TimeLimit: flags.timeLimit,
 		Workers: flags.Workers, Timeout: flags.Timeout, LastLine: flags.lastLine, TryAll: flags.all,
 		ShrinkTime: max(leastShrinkTime, shrinkLimits*flags.timeLimit),
-		Progress:   display.Update,
+		Progress: func(done, total int64) {
+			if mayShorten && takesMinutes(time.Since(start), done, total) {
+				mayShorten = false
+				display.Close()
+				a.note("At this rate the boards will take minutes. A smaller -n, such as -n 50, tries only the first of them.")
+			}
+			display.Update(done, total)
+		},
 		Shrinking: func(first *trial.Attempt) {
 			display.Close()
 			a.note(fmt.Sprintf("Shrinking %s; Ctrl-C gives the smallest so far.", first.Name()))
 		},
 	})
+}
+
+// takesMinutes waits a few seconds, since a program's first start may be slow.
+func takesMinutes(elapsed time.Duration, done, total int64) bool {
+	if elapsed < 3*time.Second || done == 0 || total <= 50 {
+		return false
+	}
+	return elapsed.Minutes()*float64(total-done)/float64(done) > 1.5
 }
 
 func (a *app) checkAnswers(ctx context.Context, flags testFlags) error {

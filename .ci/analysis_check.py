@@ -28,6 +28,7 @@ RUNS = [
     ),
     ("princess --s-rate 10%,33.3%,90% -n 30000", ["setting", "s_rate", "s_cells,min_s"], "true"),
     ("princess --size 3x60 --group-size 9,60 --min-s 25,30 -n 6", ["setting", "width"], "group_count_big IS NOT NULL"),
+    ("princess --size 16 --group-size 8,40 -n 3 --timeout 1s", ["setting", "width"], "estimate > 0"),
     ("cctv --from boards.txt", ["setting", "source", "height,types"], "source IS NOT NULL"),
 ]
 
@@ -75,6 +76,9 @@ def duckdb_groups(rows: str, answer: str, by: str) -> dict[tuple[object, ...], d
     if answer == "blind_spots":
         figures["mean_lower_bound"] = "mean(coalesce(lower_bound, 0))"
         figures["mean_upper_bound"] = "mean(coalesce(upper_bound, height * width - cameras - walls))"
+    elif "group_count" in answer:
+        either = f"coalesce(({answer})::DOUBLE, estimate)"
+        figures["mean_estimate"] = f"if(count({either}) = count(*), mean({either}), NULL)"
     width = len(by.split(","))
     found = duckdb.sql(f"SELECT {by}, {', '.join(figures.values())} FROM {rows} GROUP BY {by}").fetchall()
     groups = {row[:width]: dict(zip(figures, row[width:], strict=True)) for row in found}

@@ -145,7 +145,7 @@ func scatterEstimates(d *decoder, rows []Row, first int) (unsound *Row) {
 		}
 		row.Estimate.Groups = math.Float64frombits(uint64(groups))
 		row.Estimate.Error = math.Float64frombits(uint64(standardError))
-		if sound := row.hasEstimate() && row.Estimate.Error >= 0; !sound {
+		if sound := row.hasEstimate() && row.Estimate.Error >= 0 && !math.IsInf(row.Estimate.Groups+row.Estimate.Error, 0); !sound {
 			return row
 		}
 	}

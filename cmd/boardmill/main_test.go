@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -19,6 +20,11 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "flip": flip},
+		Setup: func(env *testscript.Env) error {
+			stored, err := filepath.Abs("../../pipeline/testdata")
+			env.Setenv("STORED", stored) // runs to read, and never to change
+			return err
+		},
 	})
 }
 

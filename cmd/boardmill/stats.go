@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/boardmill/boardmill/cmd/internal/figures"
@@ -27,7 +28,8 @@ of the answers or of any field or expression, for each setting or for each value
 Several runs are one study. They may be unfinished or running.
 
 The answers are those of solved boards. Unsolved ones are shown by their share and, for cctv,
-by the range that their bounds allow for the mean of all boards. Effort that a timeout cut off is marked ≥.`,
+by the range that their bounds allow for the mean of all boards. For princess, a mean that counts
+their estimates is marked ≈. Effort that a timeout cut off is marked ≥.`,
 		Example: `  boardmill stats runs/cameras
   boardmill stats runs/cameras --by cameras,walls --where 'walls > 0'
   boardmill stats runs/32 runs/48 --of nodes --by size,cameras_percent --csv
@@ -52,6 +54,12 @@ by the range that their bounds allow for the mean of all boards. Effort that a t
 			summary, err := stats.Describe(cmd.Context(), study, query)
 			if err != nil {
 				return err
+			}
+			hasUnsolved := slices.ContainsFunc(summary.Groups, func(g stats.Group) bool { return g.Solved < g.Boards })
+			for _, run := range study.Runs {
+				if hasUnsolved && lacksEstimates(run) {
+					a.note(noEstimatesIn(run.Dir))
+				}
 			}
 			if !asJSON && !asCSV {
 				return figures.Print(a.stdout, summary, terminal.Width(a.stdout))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/boardmill/boardmill/cmd/internal/advice"
+	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/dustin/go-humanize"
@@ -20,13 +21,11 @@ func (c *closing) writeAdvice(text *bytes.Buffer) {
 	for _, line := range needs.Lines() {
 		fmt.Fprintf(text, "%s.\n", line)
 	}
-	hasEstimates := c.run.Manifest.Puzzle == solver.Princess
-	if hasEstimates && c.run.FormatVersion == 1 {
+	if lacksEstimates(c.run) {
 		fmt.Fprintln(text, noEstimatesIn(c.config.Dir))
-		hasEstimates = false
 	}
 	purpose := fmt.Sprintf("retry the %s unsolved", humanize.Comma(c.summary.Stored-c.summary.Solved))
-	if needs.IsHopeless() && !hasEstimates {
+	if needs.IsHopeless() && lacksEstimates(c.run) {
 		return
 	} else if needs.IsHopeless() {
 		purpose = "narrow the estimates"
@@ -34,11 +33,14 @@ func (c *closing) writeAdvice(text *bytes.Buffer) {
 	fmt.Fprintf(text, "To %s: %s\n", purpose, c.retryCommand(needs))
 }
 
-// noEstimatesIn is the note for a princess run of format version 1.
+func lacksEstimates(run *data.Run) bool {
+	return run.Manifest.Puzzle == solver.Princess && run.FormatVersion == 1
+}
+
 func noEstimatesIn(dir string) string {
 	copied := pathArgument(filepath.Clean(dir) + "-estimates")
-	return fmt.Sprintf("This folder's format has no place for estimates. To get them: %s && %s",
-		commandLine("merge", pathArgument(dir), "-o", copied), resumeLine(copied, "--retry"))
+	return fmt.Sprintf("%s has format version 1, with no place for estimates. To get them: %s && %s",
+		terminal.Safe(dir), commandLine("merge", pathArgument(dir), "-o", copied), resumeLine(copied, "--retry"))
 }
 
 func (c *closing) memory() int64 { return cmp.Or(c.config.Memory, c.run.Manifest.Memory) }

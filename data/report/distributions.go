@@ -83,8 +83,8 @@ func (s *study) panels() (panels []chart, caption string) {
 		histograms[i].Panel = true
 	}
 	which := "each " + s.kind()
-	if len(samples) < len(s.samples) {
-		which = outOf(int64(len(samples)), int64(len(s.samples))) + " " + s.kind() + "s"
+	if len(valued) < len(s.samples) {
+		which = outOf(int64(len(valued)), int64(len(s.samples))) + " " + s.kind() + "s"
 	}
 	caption = fmt.Sprintf("Share of %ss against %s, for %s.", s.counted(), s.subject, which)
 	if shareScale(histograms, valued) {
@@ -92,12 +92,10 @@ func (s *study) panels() (panels []chart, caption string) {
 	} else {
 		caption += " Each has its own scales."
 	}
-	for number, one := range samples {
-		panel := chart{drawing: `<p class="blank">no ` + s.counted() + `</p>`, title: s.nameOf(one), isIdle: true}
-		if i := slices.Index(valued, one); i >= 0 {
-			panel = histograms[i].chart(fmt.Sprintf("histogram-%s-%02d", s.fileWord(), number+1), panel.title, "")
-			panel.numbers = panel.numbers.after(tabulate([]*sample{one}, flagColumns(s.flags...)))
-		}
+	for i, one := range valued {
+		name := fmt.Sprintf("histogram-%s-%02d", s.fileWord(), slices.Index(samples, one)+1)
+		panel := histograms[i].chart(name, s.nameOf(one), "")
+		panel.numbers = panel.numbers.after(tabulate([]*sample{one}, flagColumns(s.flags...)))
 		if one.Solved < one.Boards {
 			panel.caption = "(" + outOf(one.Boards-one.Solved, one.Boards) + "\u00a0unsolved)"
 		}

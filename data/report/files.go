@@ -58,9 +58,6 @@ func (p *page) writeFigures(ctx context.Context, folder string) error {
 		return err
 	}
 	for _, c := range slices.Concat(p.subjectGallery, p.effortGallery, p.panelCharts) {
-		if c.name == "" {
-			continue
-		}
 		path, drawing := filepath.Join(folder, c.name), g.Raw(cmp.Or(c.titled, c.drawing)+"\n")
 		if err := cmp.Or(replace(path+".svg", drawing.Render), replace(path+".csv", c.numbers.writeCSV)); err != nil {
 			return err

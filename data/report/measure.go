@@ -32,7 +32,10 @@ func (s *study) meanSubject() measure {
 		name: "mean-" + s.fileWord(), axis: figure.Axis{Label: "mean " + s.subject, Signed: isSigned(s.all.Group)}, ofSubject: true,
 		value:   func(of *sample) *big.Float { return of.mean().Float },
 		qualify: s.qualifyMean, note: s.intervalNote,
-		columns: []column{exact("mean", (*sample).mean), exact("mean_margin", (*sample).margin)},
+		columns: []column{
+			exact("mean", func(of *sample) stats.Real { return of.Unscaled(of.Mean.Float) }),
+			exact("mean_margin", func(of *sample) stats.Real { return of.Unscaled(of.Margin.Float) }),
+		},
 	}
 	if s.hasBounds() {
 		m.columns = append(m.columns,
@@ -41,6 +44,11 @@ func (s *study) meanSubject() measure {
 	}
 	if len(s.census) > 0 {
 		m.columns = append(m.columns, exact("census_mean", s.censusMean))
+	}
+	if s.hasEstimates() {
+		m.columns = append(m.columns,
+			exact("mean_estimate", func(of *sample) stats.Real { return of.MeanEstimate }),
+			exact("mean_estimate_margin", func(of *sample) stats.Real { return of.MeanEstimateMargin }))
 	}
 	return m
 }
@@ -54,7 +62,7 @@ func (s *study) fileWord() string {
 }
 
 func (s *study) qualifyMean(point *figure.Point, y figure.Axis, of *sample) {
-	point.AtLeast.Y = of.MeanIsBound()
+	point.AtLeast.Y, point.Estimated = of.MeanIsBound(), of.IsEstimated()
 	if mean, margin := of.mean().Float, of.margin().Float; margin != nil && !of.MeanIsBound() {
 		point.Interval = figure.Range{Low: y.At(new(big.Float).Sub(mean, margin)), High: y.At(new(big.Float).Add(mean, margin))}
 	}
@@ -69,12 +77,12 @@ func (s *study) qualifyMean(point *figure.Point, y figure.Axis, of *sample) {
 func (s *study) intervalNote(crossings []crossing) string {
 	note := "With 95% intervals, which may be smaller than the marks."
 	switch {
-	case !slices.ContainsFunc(crossings, func(c crossing) bool { return c.LeavesOutUnsolved() }):
+	case !slices.ContainsFunc(crossings, func(c crossing) bool { return c.meanIsBiased() }):
 		return note
 	case s.hasBounds():
 		return note + " Means are of solved boards; a shaded bar is what the bounds allow with the unsolved ones counted."
 	}
-	return note + " Means are of solved boards, and so are biased where some are unsolved."
+	return note + " A mean that is no estimate is of the solved boards, and so is biased where some are unsolved."
 }
 
 // effort is a field that says how hard a board was.

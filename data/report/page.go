@@ -23,7 +23,7 @@ type headline struct{ label, value, detail string }
 
 // chart is a drawing, as markup in which all text is escaped, and plain text about it.
 type chart struct {
-	name           string // of its files; empty if nothing is drawn
+	name           string // of its files
 	drawing        string
 	titled         string // for its file, if the drawing alone does not say what it shows
 	title, caption string
@@ -102,6 +102,9 @@ func (s *study) warnings() (warnings []string) {
 	if !all.LeavesOutUnsolved() {
 		return append(warnings, warning+"They count as they were stopped; any comparison with a null is false.")
 	}
+	if s.hasEstimates() {
+		return append(warnings, warning+estimateNote+" All else leaves them out, and since they are the hard ones, is biased.")
+	}
 	warning += fmt.Sprintf("The figures of %s leave them out, and since they are the hard ones, the figures are biased.", s.subject)
 	if s.hasBounds() && !s.isSweep() {
 		warning += fmt.Sprintf(" The bounds put the mean of all boards at %s.", boundsText(all))
@@ -117,12 +120,18 @@ func (s *study) headlines() []headline {
 	}
 	unsolved := fmt.Sprintf("%s timed out, %s failed", humanize.Comma(all.Timeout), humanize.Comma(all.Failed))
 	headlines := []headline{{"boards", humanize.Comma(all.Boards), scope}, {"solved", humanize.Comma(all.Solved), unsolved}}
-	if all.Count() == 0 || s.isSweep() {
+	if all.mean().Float == nil || s.isSweep() {
 		return headlines
 	}
 	interval, ofSolved := "", ""
 	if marginText(all) != "-" {
-		interval = fmt.Sprintf("± %s at 95%%, sd %s", marginText(all), spreadText(all))
+		interval = fmt.Sprintf("± %s at 95%%", marginText(all))
+	}
+	if all.IsEstimated() {
+		return append(headlines, headline{"mean " + s.subject + ", estimated", meanText(all), interval})
+	}
+	if interval != "" {
+		interval += ", sd " + spreadText(all)
 	}
 	if all.LeavesOutUnsolved() {
 		ofSolved = ", if solved"

@@ -123,7 +123,7 @@ func TestAFailedSettingShowsWithItsCause(t *testing.T) {
 			row.Status, row.Error = data.Failed, "out of memory"
 		}
 	})
-	expect(t, write(t, run), "size 7x7 (2 of 2 unsolved) no solved board", "Failed out of memory id 1:", "Share timed out or failed against size")
+	expect(t, write(t, run), "2 of 4 boards are unsolved", "Failed out of memory id 1:", "Share timed out or failed against size")
 }
 
 func TestFlagsThatOnlyFollowAnotherAreNotSwept(t *testing.T) {

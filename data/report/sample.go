@@ -42,8 +42,23 @@ func (s *sample) isOwn() bool { return s.Key[0] == nil }
 // hasEffort is false at the judge's size, where boards are not timed and nodes do not say how hard one is.
 func (s *sample) hasEffort() bool { return !s.Setting.JudgeSize() }
 
-func (s *sample) mean() stats.Real   { return s.Unscaled(s.Mean.Float) }
-func (s *sample) margin() stats.Real { return s.Unscaled(s.Margin.Float) }
+// mean and margin are of all the boards, where the unsolved ones have estimates.
+func (s *sample) mean() stats.Real {
+	if s.IsEstimated() {
+		return s.MeanEstimate
+	}
+	return s.Unscaled(s.Mean.Float)
+}
+
+func (s *sample) margin() stats.Real {
+	if s.IsEstimated() {
+		return s.MeanEstimateMargin
+	}
+	return s.Unscaled(s.Margin.Float)
+}
+
+// meanIsBiased reports whether the mean leaves unsolved boards out.
+func (s *sample) meanIsBiased() bool { return s.LeavesOutUnsolved() && !s.IsEstimated() }
 
 // quantile is nil if the group has no value.
 func quantile(g *stats.Group, percent int) *big.Float { return valueIn(g, g.Percentile(percent)) }

@@ -118,6 +118,9 @@ func (s *study) subjectListing() listing {
 		note = boundNote
 	} else if s.all.LeavesOutUnsolved() {
 		note = "The figures are of the solved boards."
+		if s.hasEstimates() {
+			note = estimateNote + " The other figures are of the solved boards."
+		}
 		if s.hasBounds() {
 			note += " The last column counts the others too, by their bounds."
 			columns = append(columns, column{"mean of all", boundsText})

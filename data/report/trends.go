@@ -119,12 +119,15 @@ func (s *study) heatMap(m measure, across, up *flag) (chart, bool) {
 	z, _ := m.axisFor(crossings)
 	heat := figure.HeatMap{X: columns.categories(), Y: rows.categories(), Z: z}
 	for _, c := range crossings {
-		isBiased := m.ofSubject && c.LeavesOutUnsolved()
+		isBiased := m.ofSubject && c.meanIsBiased()
 		heat.Tiles = append(heat.Tiles, figure.Tile{Column: c.column, Row: c.row, Z: z.At(m.value(c.sample)), Unsolved: isBiased})
 	}
 	caption := scaleNote(z) + s.selectionNote([]*flag{across, up}, []*flag{columns, rows})
 	if slices.ContainsFunc(heat.Tiles, func(t figure.Tile) bool { return t.Unsolved }) {
 		caption += " An orange corner means that unsolved boards are left out."
+	}
+	if m.ofSubject && s.hasEstimates() {
+		caption += " Where boards are unsolved and have estimates, the mean is an estimate."
 	}
 	isFull := len(heat.Tiles) == len(columns.levels)*len(rows.levels)
 	if !isFull || slices.ContainsFunc(heat.Tiles, func(t figure.Tile) bool { return math.IsNaN(t.Z) }) {

@@ -28,7 +28,14 @@ func realText(r stats.Real, decimals int) string {
 	return text
 }
 
-func meanText(s *sample) string { return atLeast(s.MeanIsBound()) + realText(s.mean(), s.decimals()) }
+const estimateNote = "≈ marks an estimate: a mean that counts the unsolved boards by their estimates."
+
+func meanText(s *sample) string {
+	if s.IsEstimated() {
+		return "≈\u00a0" + realText(s.mean(), s.decimals())
+	}
+	return atLeast(s.MeanIsBound()) + realText(s.mean(), s.decimals())
+}
 
 func marginText(s *sample) string {
 	if s.MeanIsBound() {

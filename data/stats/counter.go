@@ -33,7 +33,7 @@ func newCounter(part *data.Piece, row *data.Row, by []data.Field, of *data.Field
 	return c
 }
 
-// addAnswer counts a row's answer, or what is proven of it.
+// addAnswer counts a row's answer, or what is known of it.
 func (c *counter) addAnswer(row *data.Row) {
 	if row.Status == data.Solved {
 		c.answers.Add(row.Answer())
@@ -42,6 +42,9 @@ func (c *counter) addAnswer(row *data.Row) {
 	lower, upper, _ := row.Bounds()
 	c.group.lowerSum += lower
 	c.group.upperSum += upper
+	if row.Estimate.Groups > 0 {
+		c.group.estimates = c.group.estimates.plus(momentsOf(row.Estimate.Groups))
+	}
 }
 
 // addNumber counts a row by a field that is a number or a list.

@@ -157,8 +157,8 @@ func TestTextIsCounted(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		`"count":3,"at_least":[],"histogram":[{"value":"=1+1","count":2},{"value":"full","count":1}]`,
-		`"count":0,"at_least":[],"histogram":[]`,
+		`"count":3,"at_least":[],"mean_estimate":null,"mean_estimate_margin":null,"histogram":[{"value":"=1+1","count":2},{"value":"full","count":1}]`,
+		`"count":0,"at_least":[],"mean_estimate":null,"mean_estimate_margin":null,"histogram":[]`,
 		"cameras,boards,value,count\n1,4,'=1+1,2\n1,4,full,1\n",
 	} {
 		if !strings.Contains(out.String(), want) {
@@ -186,5 +186,36 @@ func TestAConditionThatNoRowMeetsGivesNoGroups(t *testing.T) {
 	text, err := json.Marshal(summary)
 	if want := `"boards":0,"planned":5,"finished":true,"groups":[]`; err != nil || !strings.Contains(string(text), want) {
 		t.Errorf("got %s, %v; want %s", text, err, want)
+	}
+}
+
+func TestEstimatesGiveAMeanOfAllBoards(t *testing.T) {
+	values := []float64{3, 14.5, 8, 1e3}
+	run := fixture.Run(t, solver.Princess, gen.Flags{GroupSize: "8..10"}, int64(len(values)), func(row *data.Row) {
+		size, board := row.Setting.GroupSize, row.ID/3
+		row.GroupCount.Small = int64(values[board])
+		if size > 8 && board%2 == 1 {
+			row.Status, row.Estimate.Groups, row.Estimate.Error = data.Timeout, values[board], 1
+		}
+		if size == 10 && board == 0 {
+			row.Status = data.Timeout
+		}
+	})
+	groups := describe(t, stats.Query{}, run).Groups
+	solved, estimated, lacking := &groups[0], &groups[1], &groups[2]
+	const criticalT = 3.182446305284
+	mean, deviation := stat.MeanStdDev(values, nil)
+	got := fmt.Sprint(estimated.MeanEstimate.Text(6), " ", estimated.MeanEstimateMargin.Text(6), " ", estimated.Mean.Text(1))
+	if want := fmt.Sprintf("%.6f %.6f 5.5", mean, criticalT*deviation/2); got != want || !estimated.IsEstimated() {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if solved.IsEstimated() || solved.MeanEstimate != solved.Mean || lacking.IsEstimated() || lacking.MeanEstimate.Float != nil {
+		t.Errorf("got %+v and %+v", solved, lacking)
+	}
+	if pool := stats.Pool(*solved, *estimated); pool.MeanEstimate.Text(4) != "256.3125" {
+		t.Errorf("the pool has %s", pool.MeanEstimate.Text(4))
+	}
+	if other := describe(t, stats.Query{Of: "s_cells"}, run).Groups[1]; other.MeanEstimate.Float != nil {
+		t.Error("a field other than the answer has an estimate")
 	}
 }

@@ -35,6 +35,11 @@ type Group struct {
 	// A failed board counts as anything from no blind spot to all its empty cells.
 	MeanLowerBound, MeanUpperBound Real
 
+	// For the answer only: the mean over all the rows, of the answer or else its estimate, and its 95% margin.
+	// They do not exist if a row has neither.
+	MeanEstimate, MeanEstimateMargin Real
+
+	estimates          *moments
 	bounded            bool  // the field has bounds
 	lowerSum, upperSum int64 // of the unsolved rows
 
@@ -93,6 +98,9 @@ func (g *Group) rank(percent int) int64 { return max(1, (g.Count()*int64(percent
 // LeavesOutUnsolved reports whether there are unsolved boards and no number is of one, as for the answer.
 func (g *Group) LeavesOutUnsolved() bool { return g.Solved < g.Boards && !g.hasUnsolved }
 
+// IsEstimated reports whether there are unsolved boards, and MeanEstimate counts them all by their estimates.
+func (g *Group) IsEstimated() bool { return g.estimates != nil && g.MeanEstimate.Float != nil }
+
 // MeanIsBound reports whether the field is an effort, and the mean would rise if the boards that were stopped unsolved went on.
 func (g *Group) MeanIsBound() bool { return g.cutOff != nil }
 
@@ -134,6 +142,7 @@ func (g *Group) absorb(other *Group) {
 	g.Failed += other.Failed
 	g.lowerSum += other.lowerSum
 	g.upperSum += other.upperSum
+	g.estimates = g.estimates.plus(other.estimates)
 	g.bounded = other.bounded
 	g.hasUnsolved = g.hasUnsolved || other.hasUnsolved
 	g.ofDouble, g.Places = other.ofDouble, other.Places
@@ -163,6 +172,9 @@ func (g *Group) describe() {
 		g.MeanLowerBound = quotient(term.Add(&sum, big.NewInt(g.lowerSum)), big.NewInt(g.Boards))
 		g.MeanUpperBound = quotient(term.Add(&sum, big.NewInt(g.upperSum)), big.NewInt(g.Boards))
 	}
+	if g.estimates != nil {
+		g.describeEstimates(&sum, &squares)
+	}
 	n := big.NewInt(count)
 	if count > 0 {
 		g.Mean = quotient(&sum, n)
@@ -170,11 +182,19 @@ func (g *Group) describe() {
 	if count > 1 {
 		// In integers, this short formula loses nothing to cancellation.
 		squares.Sub(squares.Mul(&squares, n), sum.Mul(&sum, &sum))
-		variance := quotient(&squares, term.Mul(n, big.NewInt(count-1))).Float
-		g.StdDev = Real{new(big.Float).Sqrt(variance)}
-		margin := variance.Sqrt(variance.Quo(variance, big.NewFloat(float64(count))))
-		g.Margin = Real{margin.Mul(margin, big.NewFloat(criticalT(count-1)))}
+		variance := quotient(&squares, term.Mul(n, big.NewInt(count-1)))
+		g.StdDev = Real{new(big.Float).Sqrt(variance.Float)}
+		g.Margin = marginOf(variance, count)
 	}
+	if isAnswer := g.values == nil; isAnswer && count == g.Boards {
+		g.MeanEstimate, g.MeanEstimateMargin = g.Mean, g.Margin
+	}
+}
+
+func marginOf(variance Real, count int64) Real {
+	margin := new(big.Float).Quo(variance.Float, big.NewFloat(float64(count)))
+	margin.Sqrt(margin)
+	return Real{margin.Mul(margin, big.NewFloat(criticalT(count-1)))}
 }
 
 // criticalT is the 97.5th percentile of Student's t.

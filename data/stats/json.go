@@ -48,6 +48,9 @@ type figures struct {
 	P99        any      `json:"p99"`
 	Count      int64    `json:"count"`
 	AtLeast    []string `json:"at_least"` // the keys of the figures that are only lower bounds
+
+	MeanEstimate       Real `json:"mean_estimate"`
+	MeanEstimateMargin Real `json:"mean_estimate_margin"`
 }
 
 // MarshalJSON returns the document of WriteJSON.
@@ -114,6 +117,7 @@ func (g *Group) figures() figures {
 		Boards: g.Boards, Solved: g.Solved, Timeout: g.Timeout, Failed: g.Failed, Count: g.Count(), AtLeast: []string{},
 		Mean: g.Unscaled(g.Mean.Float), Margin: g.Unscaled(g.Margin.Float), StdDev: g.Unscaled(g.StdDev.Float),
 		LowerBound: g.MeanLowerBound, UpperBound: g.MeanUpperBound,
+		MeanEstimate: g.MeanEstimate, MeanEstimateMargin: g.MeanEstimateMargin,
 	}
 	if g.MeanIsBound() {
 		f.AtLeast = append(f.AtLeast, "mean")

@@ -61,6 +61,9 @@ func (p *page) block(title string, g *stats.Group) {
 	p.sentence(title)
 	p.list("boards", countsOf(g))
 	decimals, values := decimalsOf(g), g.Count()
+	if g.IsEstimated() && values <= 1 {
+		p.mean(g, decimals)
+	}
 	switch {
 	case values == 0 && !p.ofAnswer:
 		p.field("values", "none:", p.subject, "is null in every row")
@@ -90,6 +93,8 @@ func (p *page) block(title string, g *stats.Group) {
 	}
 }
 
+const estimateNote = "≈ marks an estimate: a mean that counts the unsolved boards by their estimates"
+
 // caveatOf says what unsolved boards do to a group's figures.
 func caveatOf(g *stats.Group) (label, caveat string) {
 	switch {
@@ -97,6 +102,8 @@ func caveatOf(g *stats.Group) (label, caveat string) {
 		return "bound", "≥ marks a figure that could rise: unsolved boards count with what they had when they were stopped"
 	case g.Solved == g.Boards:
 		return "", ""
+	case g.IsEstimated():
+		return "estimate", estimateNote + "; the other figures leave them out"
 	case g.LeavesOutUnsolved():
 		return "bias", "unsolved boards are left out, and they are the hard ones"
 	}
@@ -143,12 +150,16 @@ func countsOf(g *stats.Group) []string {
 	return counts
 }
 
-func (p *page) spread(g *stats.Group, decimals int) {
-	if g.MeanIsBound() {
+func (p *page) mean(g *stats.Group, decimals int) {
+	if margin := marginText(g, decimals); margin == "-" {
 		p.field("mean", meanText(g, decimals), p.subject)
 	} else {
-		p.field("mean", meanText(g, decimals), "± "+marginText(g, decimals), p.subject+",", "95% interval")
+		p.field("mean", meanText(g, decimals), "± "+margin, p.subject+",", "95% interval")
 	}
+}
+
+func (p *page) spread(g *stats.Group, decimals int) {
+	p.mean(g, decimals)
 	sd := g.Unscaled(g.StdDev.Float)
 	p.field("spread", "sd "+sd.Text(max(sd.Decimals(), min(decimals, 2))))
 	var quantiles []string

@@ -27,13 +27,20 @@ func boundsOf(g *stats.Group, decimals int) string {
 
 func hasBounds(g *stats.Group) bool { return g.Solved < g.Boards && g.MeanLowerBound.Float != nil }
 
+// meanText and marginText are of all the boards, where the unsolved ones have estimates.
 func meanText(g *stats.Group, decimals int) string {
+	if g.IsEstimated() {
+		return "≈" + g.MeanEstimate.Text(decimals)
+	}
 	return atLeast(g.MeanIsBound()) + g.Unscaled(g.Mean.Float).Text(decimals)
 }
 
 func marginText(g *stats.Group, decimals int) string {
 	if g.MeanIsBound() {
 		return "-"
+	}
+	if g.IsEstimated() {
+		return g.MeanEstimateMargin.Text(decimals)
 	}
 	return g.Unscaled(g.Margin.Float).Text(decimals)
 }

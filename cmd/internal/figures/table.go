@@ -88,6 +88,9 @@ func (p *page) table(summary *stats.Summary) {
 	if hasBounds(all) {
 		p.sentence(fmt.Sprintf("%q is the range that the bounds allow with unsolved boards counted", boundsHeading))
 	}
+	if !all.IsEstimated() && slices.ContainsFunc(summary.Groups, func(g stats.Group) bool { return g.IsEstimated() }) {
+		p.sentence(estimateNote + "; in all else,")
+	}
 	if _, caveat := caveatOf(all); caveat != "" {
 		p.sentence(caveat)
 	}

@@ -28,11 +28,12 @@ type AtLeast struct{ Low, Y, High bool }
 
 // Point is a mean or a median at one value of a flag.
 type Point struct {
-	X, Y     float64 // Y is NaN where there is none
-	Interval Range
-	AtLeast  AtLeast
-	Bounds   Range    // what the unsolved boards allow
-	Exact    *float64 // from the census
+	X, Y      float64 // Y is NaN where there is none
+	Interval  Range
+	AtLeast   AtLeast
+	Estimated bool
+	Bounds    Range    // what the unsolved boards allow
+	Exact     *float64 // from the census
 }
 
 // Series is one line, by rising X.
@@ -57,7 +58,7 @@ func (l Lines) SVG() string {
 	if l.standsAbreast() {
 		l.Series = l.abreast()
 	}
-	var keys, censusKey, boundKey []key
+	var keys, censusKey, boundKey, estimateKey []key
 	if l.Legend != "" {
 		keys = append(keys, key{label: l.Legend})
 	}
@@ -73,12 +74,16 @@ func (l Lines) SVG() string {
 		if mark := series.addCensus(p); mark != nil {
 			censusKey = []key{{"census (exact)", mark}}
 		}
+		if estimates := series.estimates(); estimates != nil {
+			p.Add(&plotter.Scatter{XYs: estimates, GlyphStyle: draw.GlyphStyle{Color: l.colour(i), Shape: hollow{}}})
+			estimateKey = []key{{"estimate", glyphMark(draw.GlyphStyle{Color: ink, Shape: hollow{}})}}
+		}
 		if bounds := series.lowerBounds(); bounds != nil {
 			p.Add(&plotter.Scatter{XYs: bounds, GlyphStyle: draw.GlyphStyle{Color: l.colour(i), Shape: arrow{}}})
 			boundKey = []key{{"at least", arrowMark}}
 		}
 	}
-	keys = slices.Concat(keys, censusKey, boundKey)
+	keys = slices.Concat(keys, censusKey, boundKey, estimateKey)
 	if l.Y.Unit != Plain && !l.Y.Log { // or a slight change in a share would look steep
 		p.Y.Min = 0
 	}
@@ -157,6 +162,15 @@ func (l Lines) addLine(p *plot.Plot, series int) func(draw.Canvas, vg.Point) {
 	glyph := draw.GlyphStyle{Color: line.Color, Radius: 2.8, Shape: shapes[series%len(shapes)]}
 	p.Add(&plotter.Scatter{XYs: points, GlyphStyle: glyph})
 	return glyphMark(glyph)
+}
+
+func (s Series) estimates() (places plotter.XYs) {
+	for _, point := range s.Points {
+		if point.Estimated {
+			places = append(places, plotter.XY{X: point.X, Y: point.Y})
+		}
+	}
+	return places
 }
 
 // lowerBounds returns the places of the figures that are only that.

@@ -18,6 +18,15 @@ func (arrow) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	c.StrokeLines(draw.LineStyle{Color: style.Color, Width: 1.1}, []vg.Point{at, tip}, head)
 }
 
+// hollow covers the mark of a figure that is an estimate.
+type hollow struct{}
+
+func (hollow) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	style.Radius = 3.5
+	c.DrawGlyphNoClip(draw.GlyphStyle{Color: color.White, Radius: style.Radius, Shape: draw.CircleGlyph{}}, at)
+	draw.RingGlyph{}.DrawGlyph(c, style, at)
+}
+
 // The marks of a legend.
 
 func arrowMark(c draw.Canvas, at vg.Point) {

@@ -65,7 +65,10 @@ func schemaOf(puzzle solver.Puzzle, version int) (fields []columnar.Field) {
 }
 
 // Encode encodes one or more rows of one run, in rising order of id.
-func (e *Encoder) Encode(rows []Row) (*Block, error) {
+func (e *Encoder) Encode(rows []Row) (*Block, error) { return e.encode(rows, nil) }
+
+// encode takes all but the results from a group of the run's copy, still compressed, if the rows are all of one.
+func (e *Encoder) encode(rows []Row, whole *ImportedBoards) (*Block, error) {
 	if len(rows) == 0 {
 		return nil, errors.New("no rows to encode")
 	}
@@ -75,15 +78,22 @@ func (e *Encoder) Encode(rows []Row) (*Block, error) {
 	}
 	e.reset(len(puzzle.columns))
 	for cached := range slices.Chunk(rows, cachedRows) {
-		if err := e.gatherBoards(cached); err != nil {
-			return nil, err
+		if whole == nil {
+			if err := e.gatherBoards(cached); err != nil {
+				return nil, err
+			}
 		}
 		e.gatherOutcomes(cached)
 		puzzle.gather(e.columns, cached)
 	}
 	e.writer.Begin(schemaOf(rows[0].Setting.Puzzle, latestFormat), len(rows))
 	for i := range puzzle.columns {
-		e.write(i, &puzzle.columns[i], rows)
+		column := &puzzle.columns[i]
+		if whole != nil && (i <= boardColumn || column.has(bySetting)) {
+			e.writer.Copy(whole.file.File, whole.group, i)
+		} else {
+			e.write(i, column, rows)
+		}
 	}
 	return e.writer.Finish()
 }

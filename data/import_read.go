@@ -187,26 +187,11 @@ func (b *ImportedBoards) fillSources(rows []Row) error {
 // Encode is Encoder.Encode for results of some of these boards. It may set their Source.
 // A whole group, as most blocks are, takes all but its results from the copy, still compressed.
 func (b *ImportedBoards) Encode(e *Encoder, rows []Row) (*Block, error) {
-	if int64(len(rows)) != b.groupIDs.size() {
-		if err := b.fillSources(rows); err != nil {
-			return nil, err
-		}
-		return e.Encode(rows)
+	if int64(len(rows)) == b.groupIDs.size() {
+		return e.encode(rows, b)
 	}
-	puzzle := puzzleOf(b.run.Manifest.Puzzle)
-	e.reset(len(puzzle.columns))
-	for cached := range slices.Chunk(rows, cachedRows) {
-		e.gatherOutcomes(cached)
-		puzzle.gather(e.columns, cached)
+	if err := b.fillSources(rows); err != nil {
+		return nil, err
 	}
-	e.writer.Begin(schemaOf(b.run.Manifest.Puzzle, latestFormat), len(rows))
-	for i := range puzzle.columns {
-		column := &puzzle.columns[i]
-		if i == idColumn || i == sourceColumn || i == boardColumn || column.has(bySetting) {
-			e.writer.Copy(b.file.File, b.group, i)
-		} else {
-			e.write(i, column, rows)
-		}
-	}
-	return e.writer.Finish()
+	return e.Encode(rows)
 }

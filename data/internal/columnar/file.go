@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -21,6 +22,20 @@ const (
 	blankChecksum = "00000000"
 	magic         = "PAR1"
 )
+
+// A file with structs gets a footer without statistics. In such a file fastparquet takes a member's count of nulls from
+// another column, and fails if that has none. parquet-go always writes them, so it gets blank ones that are then cut out.
+var blankStatistics = format.Statistics{NullCount: math.MinInt64}
+
+// cutBlankStatistics can simply drop the bytes, as they are the last member that a column has.
+func cutBlankStatistics(footer []byte) []byte {
+	const afterDataOffset, afterDictionaryOffset = 0x3c, 0x1c                 // the tags that Thrift may give the member
+	blank, _ := thrift.Marshal(new(thrift.CompactProtocol), &blankStatistics) // one integer cannot fail
+	for _, tag := range []byte{afterDataOffset, afterDictionaryOffset} {
+		footer = bytes.ReplaceAll(footer, append([]byte{tag}, blank...), nil)
+	}
+	return footer
+}
 
 // WriteFile joins groups into one Parquet file.
 func WriteFile(w io.Writer, fields []Field, groups []*Group, label string) error {
@@ -92,6 +107,9 @@ func (f *FileWriter) Add(group *Group) {
 		} else {
 			column.DictionaryPageOffset += f.size
 		}
+		if f.hasStructs {
+			column.Statistics = blankStatistics
+		}
 		placed.TotalByteSize += column.TotalUncompressedSize
 	}
 	f.metadata.RowGroups = append(f.metadata.RowGroups, placed)
@@ -102,12 +120,10 @@ func (f *FileWriter) Add(group *Group) {
 // Finish writes the footer.
 func (f *FileWriter) Finish() error {
 	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &f.metadata)
-	if err == nil && f.hasStructs {
-		footer, err = withoutStatistics(footer)
-	}
 	if err != nil {
 		return err
 	}
+	footer = cutBlankStatistics(footer)
 	footer = append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...)
 	copy(footer[checksumOffset(footer):], checksumDigits(AddToChecksum(f.crc, footer)))
 	f.write(footer)

@@ -171,11 +171,17 @@ func TestNestedFields(t *testing.T) {
 	}
 	role := []Field{{Name: "role", Type: String}}
 	fields := []Field{{Name: "counts", Type: Int64, List: true}, {Name: "prompt", Members: role, List: true}, {Name: "extra", Members: role}}
-	_, got := writeColumns[row](t, fields, 3, func(w *Writer) {
+	content, got := writeColumns[row](t, fields, 3, func(w *Writer) {
 		w.PortableLists([]int64{4, 5, 6}, []int32{2, Null, 1})
 		w.PortableText(Strings{[]byte("abc"), []int32{1, 1, 1}}, nil)
 		w.PortableText(Strings{[]byte("de"), []int32{1, 1}}, []byte{1, 0, 1})
 	})
+	file, _ := parquet.OpenFile(bytes.NewReader(content), int64(len(content)))
+	for _, column := range file.Metadata().RowGroups[0].Columns {
+		if count := column.MetaData.Statistics.NullCount; count != 0 {
+			t.Errorf("the footer counts %d nulls in %v, want no count", count, column.MetaData.PathInSchema)
+		}
+	}
 	if len(got[1].Counts) == 0 {
 		got[1].Counts = nil
 	}

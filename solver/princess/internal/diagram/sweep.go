@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -61,7 +62,10 @@ type span struct {
 	top, end int16
 }
 
-const spanUnit = 2
+const (
+	spanUnit       = 2
+	mostLayerBytes = spanUnit * math.MaxUint32
+)
 
 // nodeBytes is a node's box and its spans.
 const nodeBytes = 24
@@ -79,12 +83,12 @@ func (s *Sweeper) Count(t *team.Team, task Task, tile Tile, total *big.Int) erro
 
 // countIn halves a share of the tile until it fits the memory.
 func (s *Sweeper) countIn(tile box, share float64, total *big.Int) error {
-	reach, ringBytes := s.arrange(tile)
+	reach, ringBytes, largestLayer := s.arrange(tile)
 	if s.team.Err() != nil {
 		return s.team.Err()
 	}
 	room := s.task.Bytes - int64(nodeBytes*nodesFor(s.task.Diagram.Size()))
-	if int64(ringBytes) <= room {
+	if int64(ringBytes) <= room && int64(largestLayer) <= mostLayerBytes {
 		s.resizeRing(ringBytes)
 		return s.sweep(tile, reach, share, total)
 	}
@@ -110,8 +114,9 @@ func (s *Sweeper) resizeRing(bytes int) {
 // Bytes returns the memory that the sweeper holds for the next board.
 func (s *Sweeper) Bytes() int64 { return int64(cap(s.ring)) }
 
-// arrange gives each node its box and each layer its chunks. It returns the hull of the boxes, and the size of the ring.
-func (s *Sweeper) arrange(tile box) (reach box, ringBytes int) {
+// arrange gives each node its box and each layer its chunks.
+// It returns the hull of the boxes, and the sizes of the ring and of the largest layer.
+func (s *Sweeper) arrange(tile box) (reach box, ringBytes, largest int) {
 	layers := s.task.Diagram.layers
 	board := box{bottom: int16(s.task.Board.Height), right: int16(s.task.Board.Width)}
 	s.layers = resize(s.layers, len(layers))
@@ -122,7 +127,7 @@ func (s *Sweeper) arrange(tile box) (reach box, ringBytes int) {
 		clear(counts.boxes)
 	}
 	s.layers[len(layers)-1].boxes[0] = tile
-	reach, largest := tile, 0
+	reach = tile
 	for toGo := len(layers) - 1; toGo > 0; toGo-- {
 		l, counts, below := &layers[toGo], &s.layers[toGo], s.layers[toGo-1].boxes
 		counts.chunks = append(counts.chunks[:0], chunk{})
@@ -148,7 +153,7 @@ func (s *Sweeper) arrange(tile box) (reach box, ringBytes int) {
 		largest = max(largest, counts.bytes())
 	}
 	// Two layers are there for both diagonals, and one may not fit before the ring's end.
-	return reach, s.endBytes() + ringBytes + 3*largest
+	return reach, s.endBytes() + ringBytes + 3*largest, largest
 }
 
 // endBytes is the start of the ring, which always holds the end node's one way for each row.

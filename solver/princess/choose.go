@@ -36,29 +36,25 @@ func (s *Solver) methods(all []method) []method {
 // countByCheapest leaves the count in the jobs' sum, and returns what it is estimated to have cost.
 func (s *Solver) countByCheapest() (cost float64, err error) {
 	walk := s.walkMethod()
-	lackedMemory := false
+	tooCostly := math.Inf(1)
 	for _, m := range s.methods(make([]method, 0, 5)) {
-		if math.IsInf(m.cost, 1) || lackedMemory && m.cost > hopeless {
+		if m.cost >= tooCostly {
 			break
 		}
 		if m.bytes <= s.scratchBytes() {
-			if err := s.tryWalk(walk, m); !errors.Is(err, errWalkLost) {
+			if err := s.tryWalk(walk, s.jobs.costLeft(m)); !errors.Is(err, errWalkLost) {
 				return walk.cost, err
 			}
 			if err := m.count(s, m); !errors.Is(err, solver.ErrMemory) {
 				return m.cost, err
 			}
-			s.jobs = jobs{}
 		}
 		// Some diagram would count any group of its sizes, in some memory. That is no reason to give up on a board.
-		lackedMemory = lackedMemory || m.name != diagramName
+		if m.name != diagramName {
+			tooCostly = hopeless
+		}
 	}
-	if lackedMemory && walk.cost > hopeless {
-		const lastChance = 4e7
-		err = s.walkAlone(lastChance)
-	} else {
-		err = s.tryWalk(walk, method{cost: math.Inf(1)})
-	}
+	err = s.tryWalk(walk, tooCostly)
 	if errors.Is(err, errWalkLost) {
 		err = fmt.Errorf("counting groups of %d on a %dx%d board: %w of %d bytes",
 			s.rule.GroupSize, s.grid.Height, s.grid.Width, solver.ErrMemory, s.memory())
@@ -82,7 +78,7 @@ func (s *Solver) Outlook(board solver.Grid, rule Rule) (Outlook, error) {
 	}
 	s.kind = s.kindOf(board.Height, board.Width, rule)
 	s.takeInHand(&board, rule)
-	all := append(s.methods(nil), s.walkMethod())
+	all := append(s.methods(nil), s.sampled(s.walkMethod()))
 	outlook := Outlook{Seconds: math.Inf(1)}
 	for _, m := range all {
 		if s.safeMemory(m) <= s.memory() {

@@ -2,6 +2,7 @@ package princess
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -63,34 +64,37 @@ type seat struct {
 	shapes shapes.Counter
 }
 
-// lost is the count of a job in which the walk has lost its race.
+// lost is the count of a job in which the walk has used up its allowance.
 const lost = -1
 
-// sideBySide runs jobs that need little memory, each on one goroutine of the team. Load may be nil.
-func (s *Solver) sideBySide(load func(*Solver, *seat), count func(*Solver, *seat, *poll.Meter, int) int64) error {
+// sideBySide runs jobs that need little memory, each on one goroutine of the team.
+// The first cells have the most groups, so the jobs are shuffled: those that are done are then a fair sample of all.
+func (s *Solver) sideBySide(load func(*seat), count func(at *seat, meter *poll.Meter, job int) int64) error {
+	const shuffler = 2_654_435_761 // a prime, so its multiples meet every job once
 	s.own.loaded = false
 	seats := []*seat{&s.own}
 	if s.jobs.Count > 1 {
 		seats = append(seats, make([]*seat, s.team.Seats-1)...)
 	}
 	counts := make([]int64, min(s.jobs.Count, team.Window))
-	run := func(meter *poll.Meter, number, job int) {
+	run := func(meter *poll.Meter, number, turn int) {
 		if seats[number] == nil {
 			seats[number] = new(seat)
 		}
 		at := seats[number]
-		if !at.loaded && load != nil {
-			load(s, at)
+		if !at.loaded {
+			load(at)
 			at.loaded = true
 		}
-		counts[job%team.Window] = count(s, at, meter, job)
+		job := int64(turn+1) * shuffler % int64(s.jobs.Count)
+		counts[turn%team.Window] = count(at, meter, int(job))
 	}
 	var groups big.Int
-	add := func(job int) bool {
-		if counts[job%team.Window] == lost {
+	add := func(turn int) bool {
+		if counts[turn%team.Window] == lost {
 			return false
 		}
-		s.jobs.Sum.Add(&s.jobs.Sum, groups.SetInt64(counts[job%team.Window]))
+		s.jobs.Sum.Add(&s.jobs.Sum, groups.SetInt64(counts[turn%team.Window]))
 		s.jobs.Done++
 		s.advance(1)
 		return true
@@ -98,10 +102,7 @@ func (s *Solver) sideBySide(load func(*Solver, *seat), count func(*Solver, *seat
 	if s.team.Each(s.jobs.Done, s.jobs.Count, run, add) {
 		return nil
 	}
-	if s.team.Err() != nil {
-		return s.team.Err()
-	}
-	return errWalkLost
+	return cmp.Or(s.team.Err(), errWalkLost)
 }
 
 func (s *Solver) sum() Count {
@@ -114,7 +115,7 @@ func (s *Solver) sum() Count {
 // A state is a checksum, and then the jobs as JSON. The checksum also covers the board and the rule.
 
 // stateFormat must change whenever the same Method, Count and Cut come to mean other jobs.
-const stateFormat = 1
+const stateFormat = 2
 
 func (s *Solver) checksum(body []byte) []byte {
 	hash := sha256.New()

@@ -36,7 +36,7 @@ func TestHopelessBoardsEndWithTheContext(t *testing.T) {
 		{1024, 1024, 20}, {1024, 1024, 500_000}, {1024, 1024, 1<<20 - 3}, {13, 13, 80}, {1024, 3, 1500}, {40, 40, 60},
 	} {
 		board, rule := randomBoard(seeded(1), c.height, c.width, 0.7), majority(c.size)
-		for ctx, want := range map[context.Context]error{expired: context.DeadlineExceeded, cancelledAtLook(30): context.Canceled} {
+		for ctx, want := range map[context.Context]error{expired: context.DeadlineExceeded, cancelledAtLook(20): context.Canceled} {
 			if count, err := new(Solver).Solve(ctx, board, rule); !errors.Is(err, want) || count != (Count{}) {
 				t.Errorf("%+v: got %v and %v, want %v", c, count, err, want)
 			}

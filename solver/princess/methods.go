@@ -20,13 +20,8 @@ func (s *Solver) shapesMethod() method {
 
 func (s *Solver) countByShapes(m method) error {
 	s.begin(m, shapes.Tiles(s.grid.Height, s.grid.Width), "")
-	return s.sideBySide((*Solver).loadShapes, (*Solver).countShapes)
-}
-
-func (s *Solver) loadShapes(at *seat) { at.shapes.Load(&s.board, s.rule.GroupSize, s.rule.maxY()) }
-
-func (s *Solver) countShapes(at *seat, meter *poll.Meter, tile int) int64 {
-	return at.shapes.Count(meter, tile)
+	load := func(at *seat) { at.shapes.Load(&s.board, s.rule.GroupSize, s.rule.maxY()) }
+	return s.sideBySide(load, func(at *seat, meter *poll.Meter, tile int) int64 { return at.shapes.Count(meter, tile) })
 }
 
 func (s *Solver) holesMethod() method {
@@ -40,13 +35,11 @@ func (s *Solver) holesMethod() method {
 
 func (s *Solver) countByHoles(m method) error {
 	const jobCost = 5e6
-	s.begin(m, int(min(1+m.cost/jobCost, mostJobs)), "")
-	return s.sideBySide(nil, (*Solver).countHoles)
-}
-
-func (s *Solver) countHoles(_ *seat, meter *poll.Meter, job int) int64 {
-	left := len(s.grid.Cells) - s.rule.GroupSize
-	return holes.Count(meter, s.grid, left, s.board.SCells-s.rule.MinS, job, s.jobs.Count)
+	cells := len(s.grid.Cells)
+	s.begin(m, int(min(1+m.cost/jobCost, mostJobs, float64(cells))), "")
+	return s.sideBySide(func(*seat) {}, func(_ *seat, meter *poll.Meter, job int) int64 {
+		return holes.Count(meter, s.grid, cells-s.rule.GroupSize, s.board.SCells-s.rule.MinS, job, s.jobs.Count)
+	})
 }
 
 func (s *Solver) listMethod() method {
@@ -58,7 +51,10 @@ func (s *Solver) listMethod() method {
 }
 
 func (s *Solver) countByList(method) error {
-	s.jobs.Sum.SetInt64(s.kind.list.Table().Count(&s.team.Meter, s.board.From(0), s.rule.MinS))
+	count := s.kind.list.Table().Count(&s.team.Meter, s.board.From(0), s.rule.MinS)
+	if s.team.Err() == nil { // else the sum may be that of a restored state
+		s.jobs.Sum.SetInt64(count)
+	}
 	return s.team.Err()
 }
 

@@ -34,7 +34,7 @@ func byEachMethod(t *testing.T, s *Solver, board solver.Grid, rule Rule, limit f
 	methods := []method{
 		s.shapesMethod(), s.frontierMethod(), s.holesMethod(), s.diagramMethod(math.Inf(1)),
 		{name: "walk", cost: walk, count: func(*Solver, method) error { return s.walkAlone(math.Inf(1)) }},
-		{name: "race", cost: 4*walk + 2e6, count: func(_ *Solver, m method) error { return s.race(m, math.Inf(1)) }},
+		{name: "walk in jobs", cost: 4*walk + 2e6, count: func(_ *Solver, m method) error { return s.walkInJobs(m, math.Inf(1)) }},
 	}
 	if len(board.Cells) <= list.MaxCells && rule.GroupSize < len(board.Cells) {
 		methods = append(methods, method{name: "list", cost: 3 * walk, count: func(*Solver, method) error {
@@ -77,7 +77,7 @@ func TestMethodsAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	requireUsed(t, used, "walk", "race", "shapes", "frontier", "diagram", "list", "windows", "holes")
+	requireUsed(t, used, "walk", "walk in jobs", "shapes", "frontier", "diagram", "list", "windows", "holes")
 }
 
 func TestMethodsAgreeOnLargerBoards(t *testing.T) {
@@ -94,7 +94,7 @@ func TestMethodsAgreeOnLargerBoards(t *testing.T) {
 			}
 		}
 	}
-	requireUsed(t, used, "walk", "race", "shapes", "frontier", "diagram", "list", "windows")
+	requireUsed(t, used, "walk", "walk in jobs", "shapes", "frontier", "diagram", "list", "windows")
 }
 
 func TestMethodsAgreeOnLargeGroups(t *testing.T) {

@@ -127,8 +127,8 @@ func TestStretchesOfTheFrontierAddUp(t *testing.T) {
 func TestWalkGivesWayWhenItLags(t *testing.T) {
 	s, board := new(Solver), randomBoard(seeded(1), 30, 30, 0.5)
 	hold(t, s, board, majority(16))
-	if err := s.race(s.walkMethod(), 1e9); !errors.Is(err, errWalkLost) || s.save() != nil {
-		t.Errorf("got %v and the state %q", err, s.save())
+	if err := s.walkInJobs(s.walkMethod(), 1e7); !errors.Is(err, errWalkLost) {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -224,5 +224,70 @@ func TestPaceBelievesWhatItMeasures(t *testing.T) {
 	p.update()
 	if left = 10 * time.Second; p.Err() != nil {
 		t.Error("a count that will finish was stopped")
+	}
+}
+
+func TestStoppedListLeavesTheStateAlone(t *testing.T) {
+	s, board, rule := new(Solver), randomBoard(seeded(1), 6, 6, 0.5), majority(13)
+	hold(t, s, board, rule)
+	s.buildList()
+	s.begin(s.holesMethod(), 2, "")
+	s.jobs.Done = 1
+	s.jobs.Sum.SetInt64(7)
+	s.startTeam(cancelledAtLook(0))
+	if err := s.countByList(method{}); err == nil || s.jobs.Sum.Int64() != 7 {
+		t.Errorf("got %v and the sum %v", err, &s.jobs.Sum)
+	}
+}
+
+// drawn has an S where a function says so.
+func drawn(side int, isS func(row, column int) bool) solver.Grid {
+	board := withFewY(side, side*side)
+	for cell := range board.Cells {
+		if isS(cell/side, cell%side) {
+			board.Cells[cell] = 'S'
+		}
+	}
+	return board
+}
+
+func TestWalkIsPricedForTheBoardInHand(t *testing.T) {
+	for name, c := range map[string]struct {
+		board solver.Grid
+		rule  Rule
+	}{
+		"patch":   {drawn(64, func(row, column int) bool { return row/4 == 5 && column/5 == 6 }), Rule{18, 18}},
+		"stripes": {drawn(20, func(row, _ int) bool { return row%3 < 2 }), Rule{15, 15}},
+		"no room": {withFewY(4, 0), Rule{15, 0}},
+		"random":  {randomBoard(seeded(1), 30, 30, 0.3), Rule{30, 29}},
+	} {
+		s := new(Solver)
+		hold(t, s, c.board, c.rule)
+		if err := s.walkAlone(math.Inf(1)); err != nil {
+			t.Fatal(err)
+		}
+		cost, work := s.sampled(s.walkMethod()).cost, float64(s.team.Work())
+		if cost < 1.5*work || cost > 6*work {
+			t.Errorf("%s: %g ns for %g of work", name, cost, work)
+		}
+	}
+}
+
+func TestWalkTakesADensePatchFromTheDiagram(t *testing.T) {
+	s, board := new(Solver), drawn(64, func(row, column int) bool { return row/5 == 5 && column/5 == 6 })
+	mustSolve(t, s, board, Rule{22, 22})
+	if s.diagram != nil {
+		t.Error("a diagram was built")
+	}
+}
+
+func TestPaceBearsWithALongFirstJob(t *testing.T) {
+	var p pace
+	left := time.Minute
+	p.start(t.Context(), func() time.Duration { return left }, true)
+	p.begin(float64(30*time.Second), mostJobs, 0)
+	left, p.done = 50*time.Second, 1
+	if p.update(); p.Err() != nil || time.Duration(p.margin.Load()) != time.Minute/25 {
+		t.Error("a count that will finish is to be stopped")
 	}
 }

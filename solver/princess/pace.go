@@ -92,7 +92,8 @@ func (p *pace) update() bool {
 func (p *pace) setMargin(left time.Duration) {
 	jobCost := p.cost / p.jobs
 	if spent := p.leftAtStart - left; spent > p.allowed/(2*probation) && p.done > p.doneAtStart {
-		jobCost = float64(spent) / (p.done - p.doneAtStart)
+		measured := float64(spent) / (p.done - p.doneAtStart)
+		jobCost = min(measured, doubt*jobCost) // a few long jobs may have come first
 	}
 	toPrepare := p.preparation * (1 - p.prepared)
 	toFinish := toPrepare + jobCost*(p.jobs-p.done)

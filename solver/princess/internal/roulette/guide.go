@@ -2,6 +2,7 @@ package roulette
 
 import (
 	"math"
+	"slices"
 
 	"github.com/boardmill/boardmill/solver"
 )
@@ -47,7 +48,9 @@ func Bytes(board solver.Grid, size int) int64 {
 }
 
 // NewGuide prepares for groups of 2 to MaxSize cells with at most maxY Y.
-func NewGuide(board solver.Grid, size, maxY int) *Guide {
+func NewGuide(board solver.Grid, size, maxY int) *Guide { return newGuide(board, size, maxY, true) }
+
+func newGuide(board solver.Grid, size, maxY int, mindsRoom bool) *Guide {
 	g := &Guide{size: size, maxY: maxY, width: int32(board.Width)}
 	g.isY = make([]uint8, (board.Height+2)*(board.Width+1))
 	g.frame = make([]bool, len(g.isY))
@@ -59,6 +62,9 @@ func NewGuide(board solver.Grid, size, maxY int) *Guide {
 		g.isY[place], g.frame[place] = uint8(one(letter == 'Y')), false
 	}
 	g.guessShapes(min(roomSeen*size, len(board.Cells)))
+	if !mindsRoom {
+		g.room = slices.Repeat([][]float64{{1}}, size)
+	}
 	g.surroundings = surroundings(board, size)
 	g.weighRoots()
 	return g

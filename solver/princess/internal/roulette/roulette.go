@@ -34,7 +34,8 @@ type Walker struct {
 	waiting []int32
 	depths  []depth // by cells to go
 
-	survivors int // at each depth, in all passes so far and this one
+	survivors int     // at each depth, in all passes so far and this one
+	steps     float64 // the weights of the cells that they have tried, but for each group's last
 
 	root    int32
 	unused  int         // the cells from the root on
@@ -89,7 +90,8 @@ func (w *Walker) comb(size float64) (groups float64) {
 		next, _ := slices.BinarySearch(g.worthBefore, tooth)
 		cell := next - 1
 		worth := g.worthBefore[next] - g.worthBefore[cell]
-		w.root, w.unused, w.letters = g.placeOf(cell), cells-cell, g.letters[g.surroundings[cell]]
+		w.root, w.unused = g.placeOf(cell), cells-cell
+		w.letters = g.letters[g.surroundings[cell]]
 		if spareY := g.maxY - int(g.isY[w.root]); spareY >= 0 {
 			groups += w.take(w.root, 1, 1, g.size-1, spareY, size*max(1, bar/worth))
 		}
@@ -121,6 +123,9 @@ func (w *Walker) take(place int32, first, end, toGo, spareY int, weight float64)
 func (w *Walker) grow(first, end, toGo, spareY int, weight float64) (groups float64) {
 	if w.meter.Stopped(branchWork * (end - first)) {
 		return 0
+	}
+	if toGo > 1 {
+		w.steps += weight * float64(end-first)
 	}
 	for i := first; i < end; i++ {
 		place := w.waiting[i]

@@ -2,11 +2,16 @@
 package draw
 
 import (
-	"bufio"
+	"cmp"
+	"context"
 	"fmt"
+	"image"
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/boardmill/boardmill/data"
+	"github.com/boardmill/boardmill/solver"
 )
 
 // Style describes the terminal.
@@ -15,21 +20,33 @@ type Style struct {
 	Width  int // terminal columns; 0 when unknown
 }
 
-// defaultWidth stands in for an unknown width.
-const defaultWidth = 100
+var drawings = map[solver.Puzzle]func(ctx context.Context, row *data.Row, width int) (string, error){
+	solver.CCTV:     cctvRow,
+	solver.Princess: princessRow,
+}
 
-func (s Style) columns() int {
-	if s.Width <= 0 {
-		return defaultWidth
+// Row draws a row's board with what is known of its answer.
+func Row(ctx context.Context, w io.Writer, row *data.Row, style Style) error {
+	const defaultWidth = 100
+	if err := row.Grid().Check(row.Setting.Puzzle); err != nil {
+		return err
 	}
-	return s.Width
+	drawing, err := drawings[row.Setting.Puzzle](ctx, row, cmp.Or(style.Width, defaultWidth))
+	if err != nil {
+		return err
+	}
+	if !style.Colour {
+		drawing = plain(drawing)
+	}
+	_, err = io.WriteString(w, drawing)
+	return err
 }
 
 // ink is the parameter of an ANSI colour sequence.
 type ink string
 
 const (
-	noInk  ink = ""
+	noInk  ink = "0"
 	faint  ink = "2"
 	bold   ink = "1"
 	green  ink = "32"
@@ -38,145 +55,85 @@ const (
 	yellow ink = "1;33"
 )
 
-// mark is a piece of ASCII text, which takes one column a byte in every terminal and locale.
-type mark struct {
-	text string
-	ink  ink
+// paint takes ASCII text, which has one column a byte in every terminal and locale.
+func (i ink) paint(text string) string { return "\x1b[" + string(i) + "m" + text + "\x1b[0m" }
+
+func plain(painted string) string {
+	runs := strings.Split(painted, "\x1b")
+	for i := 1; i < len(runs); i++ {
+		_, runs[i], _ = strings.Cut(runs[i], "m")
+	}
+	return strings.Join(runs, "")
 }
 
-func (s Style) paint(m mark) string {
-	if !s.Colour || m.ink == noInk {
-		return m.text
+// panel is some lines that stay together.
+type panel []string
+
+// picture draws an area of cells under any title, with rows and columns numbered from 1.
+// It takes several panels if it is wider than width.
+func picture(title string, area image.Rectangle, cellWidth, width int, cell func(row, column int) (string, ink)) (panels []panel) {
+	const gutter = " |" // keeps a row's number from being read as one of its cells
+	rowDigits := len(strconv.Itoa(area.Max.Y))
+	margin, pitch := rowDigits+len(gutter), cellWidth+1
+	columns := max(1, (width-margin)/pitch)
+	for first := area.Min.X; first < area.Max.X; first += columns {
+		end := min(first+columns, area.Max.X)
+		var lines panel
+		if title != "" {
+			lines = append(lines, bold.paint(title))
+		}
+		lines = append(lines, faint.paint(ruler(first, end, margin, pitch)))
+		for row := area.Min.Y; row < area.Max.Y; row++ {
+			var line strings.Builder
+			line.WriteString(faint.paint(fmt.Sprintf("%*d%s", rowDigits, row+1, gutter)))
+			for column := first; column < end; column++ {
+				text, colour := cell(row, column)
+				line.WriteString(strings.Repeat(" ", pitch-len(text)) + colour.paint(text))
+			}
+			lines = append(lines, line.String())
+		}
+		panels = append(panels, lines)
 	}
-	return "\x1b[" + string(m.ink) + "m" + m.text + "\x1b[0m"
-}
-
-// span is the rows or columns from first up to, but without, end. They count from 0.
-type span struct{ first, end int }
-
-func (s span) size() int { return s.end - s.first }
-
-// picture is a rectangle of cells, drawn with row and column numbers that count from 1.
-type picture struct {
-	rows, columns span
-	cellWidth     int // of the widest mark
-	cell          func(row, column int) mark
-}
-
-// gutter keeps a row's number from being read as one of its cells.
-const gutter = " |"
-
-func (p picture) margin() int { return digits(p.rows.end) + len(gutter) }
-
-// pitch is the terminal columns of one cell, with the space before it.
-func (p picture) pitch() int { return p.cellWidth + 1 }
-
-func (p picture) width() int { return p.margin() + p.columns.size()*p.pitch() }
-
-// bands cuts the picture into runs of columns that fit the terminal.
-func (p picture) bands(style Style) []picture {
-	if p.width() <= style.columns() {
-		return []picture{p}
-	}
-	size := max(1, (style.columns()-p.margin())/p.pitch())
-	if size > 5 {
-		size -= size % 5
-	}
-	var bands []picture
-	for first := p.columns.first; first < p.columns.end; first += size {
-		band := p
-		band.columns = span{first, min(first+size, p.columns.end)}
-		bands = append(bands, band)
-	}
-	return bands
-}
-
-func (p picture) heading() string {
-	if p.columns.size() == 1 {
-		return fmt.Sprintf("column %d", p.columns.end)
-	}
-	return fmt.Sprintf("columns %d-%d", p.columns.first+1, p.columns.end)
+	return panels
 }
 
 // ruler numbers the columns: all of them where there is room, and otherwise the first and every fifth.
 // A number ends above its cell.
-func (p picture) ruler() string {
-	crowded := digits(p.columns.end) > p.cellWidth
-	ruler := ""
-	for i := range p.columns.size() {
-		number := p.columns.first + i + 1
-		room := p.margin() + (i+1)*p.pitch() - len(ruler)
-		wanted := !crowded || i == 0 || number%5 == 0
-		if wanted && room > digits(number) {
-			ruler += fmt.Sprintf("%*d", room, number)
+func ruler(first, end, margin, pitch int) (line string) {
+	crowded := len(strconv.Itoa(end)) >= pitch
+	for number := first + 1; number <= end; number++ {
+		room := margin + (number-first)*pitch - len(line)
+		wanted := !crowded || number == first+1 || number%5 == 0
+		if wanted && room > len(strconv.Itoa(number)) {
+			line += fmt.Sprintf("%*d", room, number)
 		}
 	}
-	return ruler
+	return line
 }
 
-// lines returns the ruler and the rows.
-func (p picture) lines(style Style) []string {
-	lines := []string{style.paint(mark{p.ruler(), faint})}
-	for row := p.rows.first; row < p.rows.end; row++ {
-		var line strings.Builder
-		line.WriteString(style.paint(mark{fmt.Sprintf("%*d%s", digits(p.rows.end), row+1, gutter), faint}))
-		for column := p.columns.first; column < p.columns.end; column++ {
-			cell := p.cell(row, column)
-			line.WriteString(strings.Repeat(" ", p.pitch()-len(cell.text)))
-			line.WriteString(style.paint(cell))
+// flow puts as many panels side by side as fit, and the others below them.
+func flow(panels []panel, width int) string {
+	const gap = 4
+	var lines []string
+	top, left := 0, 0
+	for _, p := range panels {
+		own := 0
+		for _, line := range p {
+			own = max(own, len(plain(line)))
 		}
-		lines = append(lines, line.String())
+		if left > 0 && left+own > width {
+			if len(p) > 1 {
+				lines = append(lines, "")
+			}
+			top, left = len(lines), 0
+		}
+		for i, line := range p {
+			if top+i == len(lines) {
+				lines = append(lines, "")
+			}
+			lines[top+i] += strings.Repeat(" ", left-len(plain(lines[top+i]))) + line
+		}
+		left += own + gap
 	}
-	return lines
+	return strings.Join(lines, "\n") + "\n"
 }
-
-// page buffers a drawing. Its first write error comes back from Flush.
-type page struct {
-	*bufio.Writer
-	style Style
-}
-
-func newPage(w io.Writer, style Style) page { return page{bufio.NewWriter(w), style} }
-
-func (p page) line(text string) {
-	_, _ = p.WriteString(strings.TrimRight(text, " ") + "\n")
-}
-
-// picture draws one picture, in bands of columns if it is wider than the terminal.
-func (p page) picture(whole picture) {
-	bands := whole.bands(p.style)
-	for i, band := range bands {
-		if i > 0 {
-			p.line("")
-		}
-		if len(bands) > 1 {
-			p.line(band.heading())
-		}
-		for _, line := range band.lines(p.style) {
-			p.line(line)
-		}
-	}
-}
-
-// key explains one mark.
-type key struct {
-	mark
-	meaning string
-}
-
-// legend takes one line, or more on a narrow terminal.
-func (p page) legend(keys ...key) {
-	line, used := "", 0
-	for _, k := range keys {
-		width := len(k.text) + 1 + len(k.meaning)
-		if used > 0 && used+width > p.style.columns() {
-			p.line(line)
-			line, used = "", 0
-		}
-		line += p.style.paint(k.mark) + " " + k.meaning + "  "
-		used += width + 2
-	}
-	p.line(line)
-}
-
-func digits(n int) int { return len(strconv.Itoa(n)) }

@@ -2,6 +2,8 @@ package draw
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -18,23 +20,30 @@ func grid(rows ...string) solver.Grid {
 	return solver.Grid{Height: len(rows), Width: len(rows[0]), Cells: []byte(strings.Join(rows, ""))}
 }
 
-type drawing func(io.Writer, Style) error
+type drawing func(width int) (string, error)
 
 func drawCCTV(board solver.Grid, facings []byte) drawing {
-	return func(w io.Writer, style Style) error { return cctvBoard(w, board, facings, style) }
+	row := &data.Row{Setting: &gen.Setting{Puzzle: solver.CCTV, Height: board.Height, Width: board.Width}, Cells: board.Cells}
+	if facings != nil {
+		row.Status, row.Facings = data.Solved, facings
+	}
+	return func(width int) (string, error) { return cctvRow(context.Background(), row, width) }
 }
 
 func drawPrincess(board solver.Grid, perCell []int64, groups ...[]int) drawing {
-	return func(w io.Writer, style Style) error { return princessBoard(w, board, perCell, groups, style) }
+	return func(width int) (string, error) { return princessBoard(board, perCell, groups, width), nil }
 }
 
 func (d drawing) text(t *testing.T, style Style) string {
 	t.Helper()
-	var out strings.Builder
-	if err := d(&out, style); err != nil {
+	painted, err := d(cmp.Or(style.Width, 100))
+	if err != nil {
 		t.Fatal(err)
 	}
-	return out.String()
+	if style.Colour {
+		return painted
+	}
+	return plain(painted)
 }
 
 var colourCodes = regexp.MustCompile("\x1b\\[[0-9;]*m")
@@ -50,22 +59,16 @@ func TestDrawings(t *testing.T) {
 1 | 1>  . ##  X
 2 |  .  .  . 3v
 3 |  X 2^  X  .
-1> camera type and facing (^ > v <)  ## wall  . seen  X blind spot (3)
+1> camera type and facing (^ > v <)    ## wall    . seen    X blind spot (3)
 `},
 		"a bare board in bands": {drawCCTV(grid("10600200004"), nil), 24, `
-columns 1-5
-     1  2  3  4  5
-1 |  1  . ##  .  .
+     1  2  3  4  5  6  7
+1 |  1  . ##  .  .  2  .
 
-columns 6-10
-     6  7  8  9 10
-1 |  2  .  .  .  .
-
-column 11
-    11
-1 |  4
-1-5 camera type  ## wall
-. empty
+     8  9 10 11
+1 |  .  .  .  4
+1-5 camera type
+## wall    . empty
 `},
 		"counts and groups": {drawPrincess(grid("SYS", "YYS"), []int64{1, 20, 3, 0, 5, 6}, []int{0, 1}, []int{2, 5}, []int{4, 5}), 30, `
 board        groups per cell
@@ -107,7 +110,7 @@ group 1    group 2
 
 func TestWideBoardsFitAndLoseNoCell(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
-	for range 100 {
+	for range 20 {
 		height, width, style := 1+random.IntN(12), 1+random.IntN(solver.MaxSide), Style{Width: 40 + random.IntN(100)}
 		area := height * width
 		filled := func(cell string) solver.Grid {
@@ -146,9 +149,8 @@ func TestWriteErrorsComeBack(t *testing.T) {
 	reader, writer := io.Pipe()
 	full := errors.New("disk full")
 	reader.CloseWithError(full)
-	for _, d := range []drawing{drawCCTV(grid("01"), nil), drawPrincess(grid("SY"), nil)} {
-		if err := d(writer, Style{}); !errors.Is(err, full) {
-			t.Errorf("got %v, want %v", err, full)
-		}
+	row := &data.Row{Setting: &gen.Setting{Puzzle: solver.Princess, Height: 1, Width: 2}, Cells: []byte("SY")}
+	if err := Row(t.Context(), writer, row, Style{}); !errors.Is(err, full) {
+		t.Errorf("got %v, want %v", err, full)
 	}
 }

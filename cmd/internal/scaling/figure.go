@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"io"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -99,31 +100,16 @@ func (r *Report) emptyPlot() *plot.Plot {
 	} {
 		typeface.Variant, typeface.Size = "Sans", 11
 	}
-	p.X.Tick.Marker, p.Y.Tick.Marker = r.cpuTicks(), plot.TickerFunc(shortTicks)
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(wholeTicks), plot.TickerFunc(wholeTicks)
 	return p
 }
 
-// cpuTicks marks every point, and numbers those that have room.
-func (r *Report) cpuTicks() (ticks plot.ConstantTicks) {
-	const mostLabels = 16
-	largest, labelled := r.Points[len(r.Points)-1].CPUs, 0
-	for i, p := range r.Points {
-		tick := plot.Tick{Value: float64(p.CPUs)}
-		if i == 0 || (p.CPUs-labelled)*mostLabels >= largest {
-			tick.Label, labelled = strconv.Itoa(p.CPUs), p.CPUs
-		}
-		ticks = append(ticks, tick)
-	}
-	return ticks
-}
-
-// shortTicks writes 25 where the library writes 25.00.
-func shortTicks(low, high float64) []plot.Tick {
-	ticks := plot.DefaultTicks{}.Ticks(low, high)
-	for i, tick := range ticks {
-		if !tick.IsMinor() {
-			ticks[i].Label = fmt.Sprintf("%.6g", tick.Value)
-		}
+// wholeTicks steps by a power of two, as counts of CPUs do.
+func wholeTicks(_, high float64) (ticks []plot.Tick) {
+	const mostSteps = 10
+	step := 1 << bits.Len(uint(high/mostSteps))
+	for value := 0; value <= int(high); value += step {
+		ticks = append(ticks, plot.Tick{Value: float64(value), Label: strconv.Itoa(value)})
 	}
 	return ticks
 }

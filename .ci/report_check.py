@@ -25,7 +25,7 @@ RUNS = {
     "thousand": ("cctv --cameras 0..24 --walls 0..39 -n 3", 18, "1,000 settings"),
     "four": ("cctv --size 6,5x12 --cameras 2,6 --walls 1,20% --types 1,1122334455 -n 20", 19, "are pooled"),
     "timeouts": ("cctv --size 12,128 --cameras 2% --walls 0 --types 1 -n 3 --timeout 50ms", 4, "timed out"),
-    "failed": ("princess --size 6,12 --group-size 7,40 -n 3 --memory 16MiB --timeout 2s", 4, "no solved board"),
+    "failed": ("princess --size 6,12 --group-size 7,40 -n 3 --memory 16MiB --timeout 2s", 4, "Share unsolved"),
     "large": ("cctv --size 64,1024 --cameras 10% --walls 20% -n 2", 5, "only the first 256 rows"),
     "huge": ("princess --size 3x60 --group-size 40,60 --min-s 0 -n 2", 3, "e+24"),
     "rooms": ("cctv --size 24 --layout uniform,rooms:2..16:2 --cameras 2%,5% -n 5", 15, "against layout"),

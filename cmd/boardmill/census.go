@@ -10,6 +10,7 @@ import (
 
 	"github.com/boardmill/boardmill/cmd/internal/chart"
 	"github.com/boardmill/boardmill/cmd/internal/terminal"
+	"github.com/boardmill/boardmill/data/stats"
 	"github.com/boardmill/boardmill/gen"
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/princess"
@@ -132,10 +133,11 @@ func chanceOfBoard(sCells int, rate *big.Rat) *big.Rat {
 }
 
 func (a *app) printCensus(setting *gen.Setting, result *census) error {
-	bins := make([]chart.Bin, 0, len(result.Histogram))
+	const draws = 1e18 // so many that their expected counts are as exact as the chances
+	var bins []stats.Bin
 	for _, bin := range result.Histogram {
 		if bin.Probability > 0 {
-			bins = append(bins, chart.Bin{Value: big.NewInt(bin.Value), Weight: bin.Probability})
+			bins = append(bins, stats.Bin{Value: big.NewInt(bin.Value), Count: int64(math.Ceil(draws * bin.Probability))})
 		}
 	}
 	var text bytes.Buffer
@@ -146,10 +148,7 @@ func (a *app) printCensus(setting *gen.Setting, result *census) error {
 		boards := terminal.Counted(none.Count, "board")
 		fmt.Fprintf(&text, "No group: %s, with a chance of %s\n", boards, chart.Share(none.Probability))
 	}
-	text.WriteString("\n")
-	if err := chart.Histogram(&text, bins, a.style().Width); err != nil {
-		return err
-	}
+	text.WriteString("\n" + chart.Histogram(bins, a.style().Width, (*big.Int).String))
 	_, err := text.WriteTo(a.stdout)
 	return err
 }

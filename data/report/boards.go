@@ -9,7 +9,6 @@ import (
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/boardmill/boardmill/data/report/internal/figure"
-	"github.com/boardmill/boardmill/data/stats"
 	"github.com/dustin/go-humanize"
 )
 
@@ -85,7 +84,7 @@ func (s *study) resultOf(row *data.Row) string {
 	case row.Status == data.Failed:
 		return row.Error
 	case row.Status == data.Solved && answer.Big != nil:
-		text = realText(stats.Real{Float: new(big.Float).SetInt(answer.Big)}, 0) + " " + s.name.AnswerName()
+		text = fmt.Sprintf("%.4e %s", new(big.Float).SetInt(answer.Big), s.name.AnswerName())
 	case row.Status == data.Solved:
 		text = countOf(answer.Small, s.puzzle.one)
 	case isBounded:

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/boardmill/boardmill/data/report/internal/figure"
 	"github.com/boardmill/boardmill/data/report/internal/picture"
 	g "maragu.dev/gomponents"
@@ -30,7 +29,7 @@ func (p *page) document() g.Node {
 			h.Header(
 				h.H1(h.Small(text("boardmill report: "+p.subtitle())), text(p.title())),
 				g.Map(p.warnings(), func(warning string) g.Node { return h.P(h.Class("warning"), text(warning)) }),
-				h.Dl(g.Map(p.headlines(), headline.node)),
+				h.Dl(p.headlines()),
 				h.Pre(h.Title("The commands that reproduce these results"), p.commands()),
 			),
 			h.Main(
@@ -38,8 +37,8 @@ func (p *page) document() g.Node {
 				section("Distributions by "+p.kind(), p.panelGrid()),
 				section("Effort and timeouts", notes(p.effortRemarks()...), gallery(p.effortGallery)),
 				section("Boards that stand out", p.boardGrid()),
-				section(p.heading()+" by "+p.kind(), p.subjectListing().node()),
-				section("Effort by "+p.kind(), p.effortListing().node()),
+				section(p.heading()+" by "+p.kind(), p.subjectListing()),
+				section("Effort by "+p.kind(), p.effortListing()),
 			),
 		),
 	))
@@ -48,16 +47,10 @@ func (p *page) document() g.Node {
 // text is escaped, and shows all that is in it: a file's name may hold any bytes.
 func text(content string) g.Node { return g.Text(figure.Visible(content)) }
 
-func note(content ...g.Node) g.Node { return h.P(h.Class("note"), g.Group(content)) }
-
 // section is left out if it has no content.
 func section(title string, content ...g.Node) g.Node {
 	hasContent := slices.ContainsFunc(content, func(n g.Node) bool { return n != nil })
 	return g.If(hasContent, h.Section(h.H2(text(title)), g.Group(content)))
-}
-
-func (l headline) node() g.Node {
-	return h.Div(h.Dt(text(l.label)), h.Dd(text(l.value)), h.Dd(text(l.detail)))
 }
 
 func gallery(charts []chart) g.Node {
@@ -68,17 +61,22 @@ func gallery(charts []chart) g.Node {
 }
 
 func (p *page) panelGrid() g.Node {
+	caption := fmt.Sprintf("Share of %ss against %s, for %d of %s. Each has its own scales.",
+		p.counted(), p.subject, len(p.panelCharts), countOf(int64(len(p.samples)), p.kind()))
+	if len(p.census) > 0 {
+		caption += " Lines are the census of 5x5 boards."
+	}
 	return g.If(slices.ContainsFunc(p.panelCharts, func(c chart) bool { return !c.isIdle }), g.Group{
 		h.Div(h.Class("panels"), g.Map(p.panelCharts, func(c chart) g.Node {
 			return h.Figure(h.FigCaption(h.B(text(c.title)), text(" "+c.caption)), g.Raw(c.drawing))
 		})),
-		note(text(p.panelCaption)),
+		notes(caption),
 	})
 }
 
 func notes(remarks ...string) g.Node {
 	joined := strings.Join(remarks, " ")
-	return g.If(joined != "", note(text(joined)))
+	return g.If(joined != "", h.P(h.Class("note"), text(joined)))
 }
 
 func (p *page) commands() (lines g.Group) {
@@ -91,31 +89,24 @@ func (p *page) commands() (lines g.Group) {
 }
 
 func (p *page) boardGrid() g.Node {
-	dir := "DIR"
-	if len(p.Runs) == 1 {
-		dir = shellescape.Quote(p.Runs[0].Dir)
-	}
 	return g.If(len(p.boards) > 0, g.Group{
 		h.Div(h.Class("boards"), g.Map(p.boards, func(e exhibit) g.Node {
 			isStrip := e.row.Setting.Width > max(16, 3*e.row.Setting.Height)
 			return h.Figure(g.If(isStrip, h.Class("strip")), g.Raw(e.drawing),
 				h.FigCaption(h.B(text(e.title)), text(e.caption), h.Br(), text(e.origin)))
 		})),
-		note(g.Map(p.puzzle.legend, func(key picture.Key) g.Node {
+		h.P(h.Class("note"), g.Map(p.puzzle.legend, func(key picture.Key) g.Node {
 			return g.Group{h.Span(h.I(h.Style("background:"+key.Colour)), text(key.Meaning)), text(" ")}
-		}), h.Code(text("boardmill show "+dir+" ID --svg FILE")), text(" draws any board.")),
+		}), h.Code(text("boardmill show DIR ID --svg FILE")), text(" draws any board.")),
 	})
 }
 
-func (t listing) node() g.Node {
+func (t table) node() g.Node {
 	line := func(cell func(...g.Node) g.Node, cells []string) g.Node {
 		return h.Tr(g.Map(cells, func(content string) g.Node { return cell(text(content)) }))
 	}
-	return g.If(len(t.rows) > 0, g.Group{
-		notes(t.note),
-		h.Div(h.Class("table"), h.TabIndex("0"), h.Table(
-			h.THead(line(h.Th, t.headings)),
-			h.TBody(g.Map(t.rows, func(cells []string) g.Node { return line(h.Td, cells) })),
-		)),
-	})
+	return h.Div(h.Class("table"), h.TabIndex("0"), h.Table(
+		h.THead(line(h.Th, t.headings)),
+		h.TBody(g.Map(t.rows, func(cells []string) g.Node { return line(h.Td, cells) })),
+	))
 }

@@ -13,7 +13,7 @@ const maxSteps = 120 // of a line of boards solved
 func (s *study) effortCharts() (charts []chart) {
 	efforts := s.efforts()
 	for _, e := range efforts {
-		charts = append(charts, s.trends(e.median())...)
+		charts = append(charts, s.trends(s.median(e))...)
 	}
 	for _, e := range efforts {
 		charts = append(charts, s.effortHistogram(e)...)
@@ -29,11 +29,11 @@ func (s *study) effortCharts() (charts []chart) {
 
 func (s *study) unsolvedCharts() []chart {
 	if len(s.flags) == 2 && !s.isImported() {
-		if charts := s.heatMaps(s.unsolvedShare()); charts != nil {
+		if charts := s.heatMaps(unsolvedShare()); charts != nil {
 			return charts
 		}
 	}
-	return s.trends(s.unsolvedShare())
+	return s.trends(unsolvedShare())
 }
 
 func (s *study) effortHistogram(e effort) []chart {
@@ -41,7 +41,7 @@ func (s *study) effortHistogram(e effort) []chart {
 	if all.Count() == 0 {
 		return nil
 	}
-	h := newHistogram(e.axis, s.all.among(e.field, solved), s.all.among(e.field, unsolved))
+	h := histogram{axis: e.axis, of: "boards", solved: s.all.among(e.field, solved), unsolved: s.all.among(e.field, unsolved)}
 	caption := fmt.Sprintf("Of %s, on a logarithmic scale. The median is %s, and the 99th percentile %s.",
 		countOf(all.Count(), "board"), e.percentileText(s.all, 50), e.percentileText(s.all, 99))
 	if all.MeanIsBound() {
@@ -56,7 +56,7 @@ func (s *study) solvedAgainstTime(time figure.Axis) []chart {
 		return nil
 	}
 	f := s.companion(nil)
-	shown := f.asLines()
+	shown := f.thinned(figure.MaxSeries)
 	time.Label = "time for each board"
 	share := figure.Axis{Label: "share of boards solved", Unit: figure.Percent}
 	lines := figure.Lines{X: time, Y: share, Legend: f.label, Steps: true}
@@ -75,7 +75,7 @@ func (s *study) solvedAgainstTime(time figure.Axis) []chart {
 			steps.rows = append(steps.rows, []string{step.Value.String(), whole(step.Count), whole(boards)})
 		}
 		lines.Series = append(lines.Series, series)
-		steps = steps.after(tabulate([]*sample{c.sample}, flagColumns(shown)))
+		steps = steps.after(c.sample, shown)
 		numbers = table{steps.headings, append(numbers.rows, steps.rows...)}
 	}
 	if lines.Series == nil {
@@ -114,14 +114,13 @@ func solvedSteps(axis figure.Axis, solved, all *stats.Group) (steps []stats.Bin)
 
 // gapHistogram shows how far from a proof the timeouts were stopped.
 func (s *study) gapHistogram() []chart {
-	gaps := s.all.among(gapField, timedOut)
+	gaps := s.all.among(gapField, unsolved)
 	if gaps.Count() == 0 {
 		return nil
 	}
 	axis := figure.Axis{Label: "upper bound − lower bound, in " + s.name.AnswerName(), Log: hasLongTail(gaps)}
-	h := newHistogram(axis, new(stats.Group), gaps)
-	h.Of = "timeouts"
+	h := histogram{axis: axis, of: "timeouts", solved: new(stats.Group), unsolved: gaps}
 	caption := fmt.Sprintf("How far from a proof the time ran out, for %s. The median gap is %s, and the widest %s.%s",
-		countOf(gaps.Count(), "board"), percentileText(gaps, 50), percentileText(gaps, 100), scaleNote(h.X))
+		countOf(gaps.Count(), "board"), gaps.Text("median"), gaps.Text("max"), scaleNote(axis))
 	return []chart{h.chart("histogram-gap", "Gaps of the timeouts", caption)}
 }

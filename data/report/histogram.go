@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -10,54 +11,21 @@ import (
 	"github.com/boardmill/boardmill/data/stats"
 )
 
-// histogram is a drawing, and the exact values that went into it.
+// histogram needs a value in one of its groups.
 type histogram struct {
-	figure.Histogram
+	axis             figure.Axis
+	of               string       // what is counted
 	solved, unsolved *stats.Group // the second is nil if boards are not told apart so
 	census           []chance
+	isPanel          bool // one of many small charts
 }
 
 func isSigned(g *stats.Group) bool { return g.Count() > 0 && g.Percentile(0).Sign() < 0 }
 
-// hasLongTail says whether a linear axis would squeeze half the boards into its first bar.
 func hasLongTail(g *stats.Group) bool {
-	const ratio, few = 40, 5
 	median, _ := quantile(g, 50).Float64()
 	most, _ := quantile(g, 100).Float64()
-	return !isSigned(g) && (most > ratio*(median+few) || most > figure.LinearLimit)
-}
-
-// newHistogram needs a value in one of the groups.
-func newHistogram(axis figure.Axis, solved, unsolved *stats.Group) histogram {
-	axis.Whole = solved.Places == 0
-	h := histogram{solved: solved, unsolved: unsolved}
-	h.X = axis
-	h.Solved, h.Unsolved = massesOf(axis, solved), massesOf(axis, cmp.Or(unsolved, new(stats.Group)))
-	masses := slices.Concat(h.Solved, h.Unsolved)
-	byPlace := func(a, b figure.Mass) int { return cmp.Compare(a.At, b.At) }
-	h.Low, h.High = slices.MinFunc(masses, byPlace).At, slices.MaxFunc(masses, byPlace).At
-	return h
-}
-
-func massesOf(axis figure.Axis, g *stats.Group) (masses []figure.Mass) {
-	for _, bin := range g.Histogram {
-		masses = append(masses, figure.Mass{At: axis.At(valueIn(g, bin.Value)), Weight: float64(bin.Count)})
-	}
-	return masses
-}
-
-func (h *histogram) overlay(census []chance) {
-	h.census = census
-	for _, c := range census {
-		h.Census = append(h.Census, figure.Mass{At: h.X.At(big.NewFloat(float64(c.answer))), Weight: c.probability})
-	}
-}
-
-func (h *histogram) chart(name, title, caption string) chart {
-	return chart{
-		name: name, title: title, caption: caption, numbers: h.numbers(),
-		drawing: h.SVG(), titled: h.SVG(strings.Split(title, ", ")...), isIdle: h.IsOneBar(),
-	}
+	return !isSigned(g) && needsLog(median, most)
 }
 
 // bar is what one bar of a histogram stands for.
@@ -65,6 +33,44 @@ type bar struct {
 	least, greatest  *big.Int // nil if it is empty
 	solved, unsolved int64
 	census           float64
+}
+
+func (h histogram) chart(name, title, caption string) chart {
+	h.axis.Whole = h.solved.Places == 0
+	unsolved := cmp.Or(h.unsolved, new(stats.Group))
+	placeOf := func(value *big.Int) float64 { return h.axis.At(valueIn(h.solved, value)) }
+	total, commonest := float64(h.solved.Count()+unsolved.Count()), 0.0
+	var places []float64
+	for _, bin := range slices.Concat(h.solved.Histogram, unsolved.Histogram) {
+		places, commonest = append(places, placeOf(bin.Value)), max(commonest, float64(bin.Count))
+	}
+	drawing := figure.NewHistogram(h.axis, places, total, h.isPanel)
+	drawing.Of, drawing.HasCensus = h.of, h.census != nil
+	bars := make([]bar, len(drawing.Bars))
+	barOf := func(value *big.Int) *bar {
+		i := math.Floor((placeOf(value) - drawing.Start) / drawing.Step)
+		if i < 0 || i >= float64(len(bars)) { // the census reaches further than any sample
+			return new(bar)
+		}
+		return bars[int(i)].cover(value)
+	}
+	for _, bin := range h.solved.Histogram {
+		barOf(bin.Value).solved += bin.Count
+	}
+	for _, bin := range unsolved.Histogram {
+		barOf(bin.Value).unsolved += bin.Count
+	}
+	for _, c := range h.census {
+		barOf(big.NewInt(c.answer)).census += c.probability
+	}
+	for i, b := range bars {
+		drawing.Bars[i] = figure.Bar{Solved: float64(b.solved) / total, Unsolved: float64(b.unsolved) / total, Census: b.census}
+	}
+	return chart{
+		name: name, title: title, caption: caption, numbers: h.numbers(bars),
+		drawing: drawing.SVG(), titled: drawing.SVG(strings.Split(title, ", ")...),
+		isIdle: h.census == nil && commonest > 0.99*total,
+	}
 }
 
 func (b *bar) cover(value *big.Int) *bar {
@@ -78,23 +84,7 @@ func (b *bar) cover(value *big.Int) *bar {
 }
 
 // numbers has a row for each bar that is not empty.
-func (h *histogram) numbers() table {
-	bins := h.Binning()
-	bars := make([]bar, bins.Count)
-	for i, bin := range h.solved.Histogram {
-		place, _ := bins.Index(h.Solved[i].At)
-		bars[place].cover(bin.Value).solved += bin.Count
-	}
-	for i, mass := range h.Unsolved {
-		place, _ := bins.Index(mass.At)
-		bin := h.unsolved.Histogram[i]
-		bars[place].cover(bin.Value).unsolved += bin.Count
-	}
-	for i, c := range h.census {
-		if place, shown := bins.Index(h.Census[i].At); shown {
-			bars[place].cover(big.NewInt(c.answer)).census += c.probability
-		}
-	}
+func (h histogram) numbers(bars []bar) table {
 	t := table{headings: []string{"least", "greatest", "solved", "unsolved"}}
 	if h.census != nil {
 		t.headings = append(t.headings, "census_share")
@@ -102,7 +92,7 @@ func (h *histogram) numbers() table {
 		t.headings = []string{"least", "greatest", "count"}
 	}
 	exact := func(value *big.Int) string {
-		if h.X.Whole {
+		if h.axis.Whole {
 			return value.String()
 		}
 		return exactReal(valueIn(h.solved, value))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -11,17 +12,12 @@ import (
 
 // measure is a figure of a sample that charts can follow across a sweep.
 type measure struct {
-	name    string // in the names of files
-	axis    figure.Axis
-	value   func(*sample) *big.Float // nil where there is none
-	columns []column                 // its numbers, exactly
-
-	// qualify adds to a point what is known of its spread or its error, and note explains that. Both may be nil.
-	qualify func(point *figure.Point, y figure.Axis, of *sample)
-	note    func([]crossing) string
-
-	ofSubject bool // and so it may leave unsolved boards out
-	quartiles bool // a point's interval is its quartiles
+	name      string // in the names of files
+	axis      figure.Axis
+	point     func(of *sample, y figure.Axis) figure.Point // with what is known of its spread or its error
+	note      string                                       // explains that
+	columns   []column                                     // its numbers, exactly
+	ofSubject bool                                         // and so it may leave unsolved boards out
 }
 
 func (s *study) meanSubject() measure {
@@ -29,13 +25,18 @@ func (s *study) meanSubject() measure {
 		return column{heading, func(one *sample) string { return exactReal(of(one).Float) }}
 	}
 	m := measure{
-		name: "mean-" + s.fileWord(), axis: figure.Axis{Label: "mean " + s.subject, Signed: isSigned(s.all.Group)}, ofSubject: true,
-		value:   func(of *sample) *big.Float { return of.mean().Float },
-		qualify: s.qualifyMean, note: s.intervalNote,
+		name: "mean-" + s.fileWord(), axis: figure.Axis{Label: "mean " + s.subject, Signed: isSigned(s.all.Group)},
+		point: s.meanPoint, note: "With 95% intervals, which may be smaller than the marks.", ofSubject: true,
 		columns: []column{
 			exact("mean", func(of *sample) stats.Real { return of.Unscaled(of.Mean.Float) }),
 			exact("mean_margin", func(of *sample) stats.Real { return of.Unscaled(of.Margin.Float) }),
 		},
+	}
+	if s.all.meanIsBiased() {
+		m.note += " Unless marked as an estimate, a mean is of the solved boards."
+	}
+	if s.all.meanIsBiased() && s.hasBounds() {
+		m.note += " A wide bar is what the bounds allow with the unsolved ones counted."
 	}
 	if s.hasBounds() {
 		m.columns = append(m.columns,
@@ -61,28 +62,24 @@ func (s *study) fileWord() string {
 	return "value"
 }
 
-func (s *study) qualifyMean(point *figure.Point, y figure.Axis, of *sample) {
-	point.AtLeast.Y, point.Estimated = of.MeanIsBound(), of.IsEstimated()
-	if mean, margin := of.mean().Float, of.margin().Float; margin != nil && !of.MeanIsBound() {
-		point.Interval = figure.Range{Low: y.At(new(big.Float).Sub(mean, margin)), High: y.At(new(big.Float).Add(mean, margin))}
+func (s *study) meanPoint(of *sample, y figure.Axis) figure.Point {
+	mean, margin := of.mean()
+	point := figure.Point{Y: y.At(mean)}
+	if of.MeanIsBound() {
+		point.Mark(figure.AtLeast, point.Y)
+	} else if margin != nil {
+		point.Interval = y.Range(new(big.Float).Sub(mean, margin), new(big.Float).Add(mean, margin))
+	}
+	if of.isEstimated() {
+		point.Mark(figure.Estimate, point.Y)
 	}
 	if of.Solved < of.Boards && s.hasBounds() {
-		point.Bounds = figure.Range{Low: y.At(of.MeanLowerBound.Float), High: y.At(of.MeanUpperBound.Float)}
+		point.Bounds = y.Range(of.MeanLowerBound.Float, of.MeanUpperBound.Float)
 	}
 	if exact := s.censusMean(of).Float; exact != nil {
-		point.Exact = new(y.At(exact))
+		point.Mark(figure.Census, y.At(exact))
 	}
-}
-
-func (s *study) intervalNote(crossings []crossing) string {
-	note := "With 95% intervals, which may be smaller than the marks."
-	switch {
-	case !slices.ContainsFunc(crossings, func(c crossing) bool { return c.meanIsBiased() }):
-		return note
-	case s.hasBounds():
-		return note + " Means are of solved boards; a shaded bar is what the bounds allow with the unsolved ones counted."
-	}
-	return note + " A mean that is no estimate is of the solved boards, and so is biased where some are unsolved."
+	return point
 }
 
 // effort is a field that says how hard a board was.
@@ -107,24 +104,22 @@ var quartiles = []struct {
 	percent int
 }{{"p25", 25}, {"median", 50}, {"p75", 75}}
 
-func (e effort) median() measure {
+func (s *study) median(e effort) measure {
 	at := func(of *sample, percent int) *big.Float { return quantile(of.of(e.field), percent) }
 	isBound := func(of *sample, percent int) bool { return of.of(e.field).PercentileIsBound(percent) }
-	m := measure{name: "median-" + e.field, axis: e.axis, quartiles: true, value: func(of *sample) *big.Float { return at(of, 50) }}
+	m := measure{name: "median-" + e.field, axis: e.axis, note: "With the quartiles."}
 	m.axis.Label = "median " + e.axis.Label
-	m.qualify = func(point *figure.Point, y figure.Axis, of *sample) {
-		if at(of, 50) != nil {
-			point.Interval = figure.Range{Low: y.At(at(of, 25)), High: y.At(at(of, 75))}
-			point.AtLeast = figure.AtLeast{Low: isBound(of, 25), Y: isBound(of, 50), High: isBound(of, 75)}
+	m.point = func(of *sample, y figure.Axis) figure.Point {
+		point := figure.Point{Y: y.At(at(of, 50)), Interval: y.Range(at(of, 25), at(of, 75))}
+		for _, q := range quartiles {
+			if isBound(of, q.percent) {
+				point.Mark(figure.AtLeast, y.At(at(of, q.percent)))
+			}
 		}
+		return point
 	}
-	m.note = func(crossings []crossing) string {
-		hasArrow := func(c crossing) bool { return isBound(c.sample, 25) || isBound(c.sample, 50) || isBound(c.sample, 75) }
-		if slices.ContainsFunc(crossings, hasArrow) {
-			return "With the quartiles. Unsolved boards count for what they were given, " +
-				"and an arrow marks each figure that is then only a lower bound."
-		}
-		return "With the quartiles."
+	if s.all.of(e.field).MeanIsBound() {
+		m.note += " Unsolved boards count for what they were given, and an arrow marks each figure that is then only a lower bound."
 	}
 	for _, q := range quartiles {
 		m.columns = append(m.columns,
@@ -145,41 +140,42 @@ func (e effort) text(value *big.Float, isBound bool) string {
 		return "-"
 	}
 	number, _ := value.Float64()
-	return atLeast(isBound) + e.axis.Unit.Format(number, 3)
+	if isBound {
+		return "≥" + e.axis.Unit.Format(number, 3)
+	}
+	return e.axis.Unit.Format(number, 3)
 }
 
-func (s *study) unsolvedShare() measure {
-	m := measure{
-		name: "unsolved", axis: figure.Axis{Label: "share timed out", Unit: figure.Percent},
-		value: func(of *sample) *big.Float {
-			return big.NewFloat(100 * float64(of.Boards-of.Solved) / float64(of.Boards))
-		},
+func unsolvedShare() measure {
+	percent := func(of *sample) float64 { return 100 * float64(of.Boards-of.Solved) / float64(of.Boards) }
+	return measure{
+		name: "unsolved", axis: figure.Axis{Label: "share unsolved", Unit: figure.Percent},
+		point:   func(of *sample, _ figure.Axis) figure.Point { return figure.Point{Y: percent(of)} },
+		columns: []column{{"unsolved_percent", func(of *sample) string { return exactReal(big.NewFloat(percent(of))) }}},
 	}
-	m.columns = []column{{"unsolved_percent", func(of *sample) string { return exactReal(m.value(of)) }}}
-	if s.all.Failed > 0 {
-		m.axis.Label = "share timed out or failed"
-	}
-	return m
 }
 
 // axisFor takes a logarithmic scale where a linear one would flatten half the values. It is false if there are none.
 func (m measure) axisFor(crossings []crossing) (figure.Axis, bool) {
-	const flattened, few = 20, 5
 	var values []float64
 	for _, c := range crossings {
-		if value := m.value(c.sample); value != nil {
-			values = append(values, m.axis.At(value))
+		if point := m.point(c.sample, m.axis); !math.IsNaN(point.Y) {
+			values = append(values, point.Y)
 		} else if m.ofSubject && c.MeanUpperBound.Float != nil {
-			values = append(values, m.axis.At(c.MeanUpperBound.Float))
+			values = append(values, point.Bounds.High)
 		}
 	}
-	if values == nil || m.axis.Log || m.axis.Signed || m.axis.Unit == figure.Percent {
-		return m.axis, values != nil
+	if values != nil && !m.axis.Log && !m.axis.Signed && m.axis.Unit != figure.Percent {
+		slices.Sort(values)
+		m.axis.Log = needsLog(values[(len(values)-1)/2], values[len(values)-1])
 	}
-	slices.Sort(values)
-	median, most := values[(len(values)-1)/2], values[len(values)-1]
-	m.axis.Log = most > flattened*(median+few) || most > figure.LinearLimit
-	return m.axis, true
+	return m.axis, values != nil
+}
+
+// needsLog says whether a linear axis would squeeze half of some values into its first thirtieth.
+func needsLog(median, most float64) bool {
+	const ratio, few = 30, 5
+	return most > ratio*(median+few) || most > figure.LinearLimit
 }
 
 // isFlat reports whether all the figures of the measure are the same wherever it is charted.

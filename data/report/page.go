@@ -8,6 +8,8 @@ import (
 
 	"github.com/boardmill/boardmill/data"
 	"github.com/dustin/go-humanize"
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
 )
 
 // page is the content of a report.
@@ -15,11 +17,8 @@ type page struct {
 	*study
 	subjectGallery, effortGallery []chart
 	panelCharts                   []chart
-	panelCaption                  string
 	boards                        []exhibit
 }
-
-type headline struct{ label, value, detail string }
 
 // chart is a drawing, as markup in which all text is escaped, and plain text about it.
 type chart struct {
@@ -38,21 +37,16 @@ func compose(ctx context.Context, runs *data.Study, output Output) (*page, error
 	}
 	p := &page{study: s, effortGallery: s.effortCharts()}
 	p.subjectGallery = slices.Concat(s.trends(s.meanSubject()), s.heatMaps(s.meanSubject()), s.distribution())
-	p.panelCharts, p.panelCaption = s.panels()
+	p.panelCharts = s.panels()
 	p.boards, err = s.exhibits(ctx)
 	return p, err
 }
 
 func (s *study) title() string {
-	const mostNamed = 4
-	var dirs []string
-	for _, run := range s.Runs {
-		dirs = append(dirs, run.Dir)
+	if len(s.Runs) == 1 {
+		return s.Runs[0].Dir
 	}
-	if len(dirs) > mostNamed {
-		return fmt.Sprintf("%s and %d more runs", dirs[0], len(dirs)-1)
-	}
-	return strings.Join(dirs, ", ")
+	return s.Runs[0].Dir + " and " + countOf(int64(len(s.Runs)-1), "more run")
 }
 
 // heading leaves an expression as it was typed.
@@ -88,58 +82,44 @@ func (s *study) warnings() (warnings []string) {
 		warnings = append(warnings, note+".")
 	}
 	if s.stored < s.Planned() {
-		what := "This run is"
-		if len(s.Runs) > 1 {
-			what = "Some of these runs are"
-		}
-		warnings = append(warnings, what+" unfinished or still running: "+outOf(s.stored, s.Planned())+" boards are stored.")
+		warnings = append(warnings, "The work is unfinished or still running: "+outOf(s.stored, s.Planned())+" boards are stored.")
 	}
-	all := s.all
-	if all.Solved == all.Boards {
-		return warnings
+	if all := s.all; all.Solved < all.Boards {
+		warnings = append(warnings, outOf(all.Boards-all.Solved, all.Boards)+" boards have no exact answer. "+all.Caveat())
 	}
-	warning := outOf(all.Boards-all.Solved, all.Boards) + " boards are unsolved. "
-	if !all.LeavesOutUnsolved() {
-		return append(warnings, warning+"They count as they were stopped; any comparison with a null is false.")
-	}
-	if s.hasEstimates() {
-		return append(warnings, warning+estimateNote+" All else leaves them out, and since they are the hard ones, is biased.")
-	}
-	warning += fmt.Sprintf("The figures of %s leave them out, and since they are the hard ones, the figures are biased.", s.subject)
-	if s.hasBounds() && !s.isSweep() {
-		warning += fmt.Sprintf(" The bounds put the mean of all boards at %s.", boundsText(all))
-	}
-	return append(warnings, warning)
+	return warnings
 }
 
-func (s *study) headlines() []headline {
+// headlines gives no figure of a sweep's boards together, as it would mean nothing.
+func (s *study) headlines() (tiles g.Group) {
+	add := func(label, value, detail string) {
+		if value != "-" {
+			tiles = append(tiles, h.Div(h.Dt(text(label)), h.Dd(text(value)), h.Dd(text(detail))))
+		}
+	}
 	all := s.all
 	scope := "in " + countOf(int64(len(s.samples)), s.kind())
 	if all.Boards < s.stored {
 		scope += ", out of " + humanize.Comma(s.stored)
 	}
-	unsolved := fmt.Sprintf("%s timed out, %s failed", humanize.Comma(all.Timeout), humanize.Comma(all.Failed))
-	headlines := []headline{{"boards", humanize.Comma(all.Boards), scope}, {"solved", humanize.Comma(all.Solved), unsolved}}
-	if all.mean().Float == nil || s.isSweep() {
-		return headlines
+	add("boards", humanize.Comma(all.Boards), scope)
+	add("solved", humanize.Comma(all.Solved), humanize.Comma(all.Timeout)+" timed out, "+humanize.Comma(all.Failed)+" failed")
+	if s.isSweep() {
+		return tiles
 	}
-	interval, ofSolved := "", ""
-	if marginText(all) != "-" {
-		interval = fmt.Sprintf("± %s at 95%%", marginText(all))
+	var ifSolved, interval string
+	if all.meanIsBiased() {
+		ifSolved = ", if solved"
 	}
-	if all.IsEstimated() {
-		return append(headlines, headline{"mean " + s.subject + ", estimated", meanText(all), interval})
+	if margin := all.Text("mean_margin"); margin != "-" {
+		interval = "± " + margin + " at 95%"
 	}
-	if interval != "" {
-		interval += ", sd " + spreadText(all)
+	add("mean "+s.subject+ifSolved, all.Text("mean"), interval)
+	if !all.isEstimated() {
+		add("median"+ifSolved, all.Text("median"), "from "+all.Text("min")+" to "+all.Text("max"))
 	}
-	if all.LeavesOutUnsolved() {
-		ofSolved = ", if solved"
-	}
-	extremes := "from " + percentileText(all.Group, 0) + " to " + percentileText(all.Group, 100)
-	return append(headlines,
-		headline{"mean " + s.subject + ofSolved, meanText(all), interval},
-		headline{"median" + ofSolved, percentileText(all.Group, 50), extremes})
+	add("mean of all boards", all.Text("mean_bounds"), "as their bounds allow")
+	return tiles
 }
 
 // effortRemarks says what the charts of effort leave out.

@@ -82,10 +82,10 @@ func TestSweepWithUnsolvedBoards(t *testing.T) {
 		}
 	})
 	expect(t, write(t, run),
-		"unfinished or still running: 39 of 40 boards", "2 of 39 boards are unsolved", "2 timed out, 0 failed", "mean of all",
+		"unfinished or still running: 39 of 40 boards", "2 of 39 boards have no exact answer", "2 timed out, 0 failed", "mean of all",
 		"!if solved", "!mean of all boards", "!Distribution of blind spots", "--size 10 --cameras 1,2 --walls 0%,10% -n 10 --seed 1",
-		"Mean blind spots against cameras", "Mean blind spots against walls", "Mean blind spots by cameras and walls", "a shaded bar", "An orange corner",
-		"Distribution of solve time.", "Distribution of search nodes.", "Share timed out by cameras and walls",
+		"Mean blind spots against cameras", "Mean blind spots against walls", "Mean blind spots by cameras and walls", "A wide bar", "An orange corner",
+		"Distribution of solve time.", "Distribution of search nodes.", "Share unsolved by cameras and walls",
 		"Fewest blind spots 3 blind spots, 5 nodes, 2 ms id 7:", "Most blind spots 24 blind spots, 5 nodes, 2 ms id 8:",
 		"Easiest 10 blind spots, 1 node, 2 ms id 21:", "Hardest solved 10 blind spots, 900 nodes, 2 ms id 22:", "Timed out 10 to 39 blind spots",
 		"at size=10x10 types=12345", "!census", "!against size")
@@ -99,7 +99,7 @@ func TestOneSettingIsHeadedByItsMean(t *testing.T) {
 		}
 	})
 	files := writeStudy(t, run)
-	expect(t, files["page"], "mean blind spots, if solved 9.5", "mean of all boards at 10.0 to 11.0", "Distribution of blind spots", "!Gaps of the timeouts")
+	expect(t, files["page"], "mean blind spots, if solved 9.5", "mean of all boards 10.0..11.0", "Distribution of blind spots", "!Gaps of the timeouts")
 	expect(t, "<body>"+files["histogram-gap.svg"], "Gaps of the timeouts", "share of timeouts")
 }
 
@@ -123,7 +123,7 @@ func TestAFailedSettingShowsWithItsCause(t *testing.T) {
 			row.Status, row.Error = data.Failed, "out of memory"
 		}
 	})
-	expect(t, write(t, run), "2 of 4 boards are unsolved", "Failed out of memory id 1:", "Share timed out or failed against size")
+	expect(t, write(t, run), "2 of 4 boards have no exact answer", "Failed out of memory id 1:", "Share unsolved against size")
 }
 
 func TestFlagsThatOnlyFollowAnotherAreNotSwept(t *testing.T) {
@@ -131,7 +131,7 @@ func TestFlagsThatOnlyFollowAnotherAreNotSwept(t *testing.T) {
 	expect(t, write(t, fixture.Run(t, solver.CCTV, gen.Flags{Size: "8,16", Cameras: "5%"}, 3, solved)), "against size", "!against walls", "!against cameras")
 	expect(t, write(t, fixture.Run(t, solver.Princess, gen.Flags{Size: "4", GroupSize: "3,6"}, 3, solved)), "against group-size", "!against min-s")
 	// Two levels of walls, and not the three counts that they come to.
-	expect(t, write(t, fixture.Run(t, solver.CCTV, gen.Flags{Size: "8,16", Walls: "0%,25%"}, 3, solved)), "walls 0% 25%", "16x16 64 (25%)")
+	expect(t, write(t, fixture.Run(t, solver.CCTV, gen.Flags{Size: "8,16", Walls: "0%,25%"}, 3, solved)), "walls 0% 25%", "16x16 25% 3")
 }
 
 // Each of the 3,546 groups has at least four S with the chance 1/2 at an s-rate of 50%, and surely at 100%.

@@ -42,23 +42,19 @@ func (s *sample) isOwn() bool { return s.Key[0] == nil }
 // hasEffort is false at the judge's size, where boards are not timed and nodes do not say how hard one is.
 func (s *sample) hasEffort() bool { return !s.Setting.JudgeSize() }
 
-// mean and margin are of all the boards, where the unsolved ones have estimates.
-func (s *sample) mean() stats.Real {
-	if s.IsEstimated() {
-		return s.MeanEstimate
-	}
-	return s.Unscaled(s.Mean.Float)
-}
+// isEstimated reports whether there are unsolved boards, and all of them have estimates.
+func (s *sample) isEstimated() bool { return s.Solved < s.Boards && s.MeanEstimate.Float != nil }
 
-func (s *sample) margin() stats.Real {
-	if s.IsEstimated() {
-		return s.MeanEstimateMargin
+// mean is of all the boards, where the unsolved ones have estimates.
+func (s *sample) mean() (mean, margin *big.Float) {
+	if s.isEstimated() {
+		return s.MeanEstimate.Float, s.MeanEstimateMargin.Float
 	}
-	return s.Unscaled(s.Margin.Float)
+	return s.Unscaled(s.Mean.Float).Float, s.Unscaled(s.Margin.Float).Float
 }
 
 // meanIsBiased reports whether the mean leaves unsolved boards out.
-func (s *sample) meanIsBiased() bool { return s.LeavesOutUnsolved() && !s.IsEstimated() }
+func (s *sample) meanIsBiased() bool { return s.LeavesOutUnsolved() && !s.isEstimated() }
 
 // quantile is nil if the group has no value.
 func quantile(g *stats.Group, percent int) *big.Float { return valueIn(g, g.Percentile(percent)) }
@@ -96,4 +92,3 @@ func (s *sample) among(field string, wanted func(*stats.Group) bool) *stats.Grou
 
 func solved(g *stats.Group) bool   { return g.Solved > 0 }
 func unsolved(g *stats.Group) bool { return g.Solved == 0 }
-func timedOut(g *stats.Group) bool { return g.Timeout > 0 }

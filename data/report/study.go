@@ -134,7 +134,7 @@ func (s *study) isImported() bool {
 // hasBounds reports whether something is proven of an unsolved board's answer.
 func (s *study) hasBounds() bool { return s.all.MeanLowerBound.Float != nil }
 
-func (s *study) hasEstimates() bool { return slices.ContainsFunc(s.samples, (*sample).IsEstimated) }
+func (s *study) hasEstimates() bool { return slices.ContainsFunc(s.samples, (*sample).isEstimated) }
 
 // isTimed says whether solve times tell anything. They are stored in whole microseconds,
 // so where boards take less they show only the machine's hiccups.

@@ -77,17 +77,17 @@ func TestTimeoutsMakeFiguresBounds(t *testing.T) {
 		"solved-against-time.csv":               "cameras,elapsed_us,solved,boards 1,100,1,4 1,200,2,4 1,300,3,4 1,1000,3,4 2,100,1,4 2,1000,1,4",
 		"histogram-gap.csv":                     "least,greatest,solved,unsolved 1,1,0,1 2,2,0,1 3,3,0,2",
 	})
-	expect(t, files["page"], "The median is 300 µs, and the 99th percentile ≥ 1 ms.", "at least", "an arrow marks",
-		"1 4 1 100 µs 200 µs 300 µs ≥ 400 µs 1 2 3 ≥ 14 3", "2 4 3 100 µs ≥ 1 ms ≥ 1 ms ≥ 775 µs", "stopped after 1 ms")
+	expect(t, files["page"], "The median is 300 µs, and the 99th percentile ≥1 ms.", "at least", "an arrow marks",
+		"1 4 3 1 0 100 µs 200 µs 300 µs ≥400 µs 1 2 3 ≥14 3", "2 4 1 3 0 100 µs ≥1 ms ≥1 ms ≥775 µs", "stopped after 1 ms")
 }
 
 func TestAnExpressionOfSomeRows(t *testing.T) {
 	run := fixture.Run(t, solver.CCTV, gen.Flags{Size: "10", Cameras: "1,2"}, 3, func(row *data.Row) { answer(row, 10*row.ID) })
 	files := writeReport(t, report.Output{Of: "(blind_spots - 20) / 100", Where: "id < 4"}, run)
 	expectFiles(t, files, map[string]string{"histogram-value-01.csv": "cameras,least,greatest,count 1,-0.2,-0.2,1 1,0,0,1"})
-	expect(t, files["page"], "where id < 4", "in 2 settings, out of 6", "!unfinished", "1 2 -0.1 1.3 0.14 -0.2 -0.2 -0.2 0.0 0.0",
+	expect(t, files["page"], "where id < 4", "in 2 settings, out of 6", "!unfinished", "1 2 -0.1 1.3 0.14 -0.2 -0.2 -0.2 0 0",
 		"Least (blind_spots - 20) / 100 0 blind spots", "Greatest (blind_spots - 20) / 100 30 blind spots")
-	expect(t, "<body>"+files["histogram-value-02.svg"], "cameras 2", "share of boards", "(blind_spots - 20) / 100")
+	expect(t, "<body>"+files["histogram-value-02.svg"], "cameras 2", "share of values", "(blind_spots - 20) / 100")
 	if files["board-least.svg"] == "" || files["board-least.svg"] == files["board-greatest.svg"] {
 		t.Error("the boards are missing or the same")
 	}
@@ -124,7 +124,7 @@ func TestSeveralRunsAreOneStudy(t *testing.T) {
 // With 25 S, every one of the 3,546 groups counts.
 func TestCensusOfOwnBoardsIsWeightedByTheirShareOfS(t *testing.T) {
 	board := data.Row{Setting: &gen.Setting{Puzzle: solver.Princess, Height: 5, Width: 5, GroupSize: 7, MinS: 4}, Source: "s.txt:1", Cells: []byte(strings.Repeat("S", 25))}
-	expect(t, write(t, fixture.Imported(t, "s.txt", []data.Row{board}, func(row *data.Row) { answer(row, 3546) })), "Its mean is 3,546.0.")
+	expect(t, write(t, fixture.Imported(t, "s.txt", []data.Row{board}, func(row *data.Row) { answer(row, 3546) })), "Its mean is 3546.00.")
 }
 
 func TestEffortIsExactWithVeryManyDistinctTimes(t *testing.T) {

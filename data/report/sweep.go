@@ -150,15 +150,6 @@ func (f *flag) thinned(count int) *flag {
 	return &thin
 }
 
-// asLines returns the flag with as many levels as lines can be told apart.
-func (f *flag) asLines() *flag {
-	const usualSeries = 5 // where not all can be shown
-	if len(f.levels) > figure.MaxSeries {
-		return f.thinned(usualSeries)
-	}
-	return f
-}
-
 // axis returns the flag's axis, and where each level lies on it.
 func (f *flag) axis() (axis figure.Axis, places []float64) {
 	for i, level := range f.levels {
@@ -170,7 +161,7 @@ func (f *flag) axis() (axis figure.Axis, places []float64) {
 	if f.named {
 		return f.categories(), places
 	}
-	axis = figure.Axis{Label: f.label, Whole: !f.percent, Marks: places}
+	axis = figure.Axis{Label: f.label, Whole: !f.percent}
 	if f.percent {
 		axis.Unit = figure.Percent
 	}

@@ -5,12 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	g "maragu.dev/gomponents"
 )
 
 const maxTableRows = 1000
-
-const boundNote = "≥ marks a lower bound: the figure could rise if the unsolved boards went on."
 
 type table struct {
 	headings []string
@@ -33,8 +31,9 @@ func tabulate(samples []*sample, columns []column) table {
 	return t
 }
 
-// after returns the table with the columns of a table of one row before its own.
-func (t table) after(first table) table {
+// after returns the table with a sample's values of some flags before its own columns.
+func (t table) after(of *sample, flags ...*flag) table {
+	first := tabulate([]*sample{of}, flagColumns(flags...))
 	joined := table{headings: slices.Concat(first.headings, t.headings)}
 	for _, row := range t.rows {
 		joined.rows = append(joined.rows, slices.Concat(first.rows[0], row))
@@ -59,16 +58,6 @@ var countColumns = []column{
 	{"failed", func(of *sample) string { return whole(of.Failed) }},
 }
 
-// cell is a flag's value in a setting. A percentage of all the cells comes with the count that it gave.
-func (f *flag) cell(one *sample) string {
-	value := f.in(one)
-	count, isCount := map[string]int{"cameras": one.Setting.Cameras, "walls": one.Setting.Walls}[f.name]
-	if value.Percent && isCount && one.Setting.Layout == "" {
-		return fmt.Sprintf("%d\u00a0(%s)", count, value.Text)
-	}
-	return value.Text
-}
-
 // nameOf tells a setting from the others.
 func (s *study) nameOf(one *sample) string {
 	words := make([]string, len(s.flags))
@@ -78,58 +67,40 @@ func (s *study) nameOf(one *sample) string {
 	return strings.Join(words, ", ")
 }
 
-// settingColumns start a table of the page.
-func (s *study) settingColumns() (columns []column) {
+// list makes a table of the page, whose columns follow those of the flags and the counts.
+func (s *study) list(samples []*sample, limit int, note string, figures []column) g.Node {
+	var columns []column
 	for _, f := range s.flags {
-		columns = append(columns, column{f.label, f.cell})
+		columns = append(columns, column{f.label, func(one *sample) string { return f.in(one).Text }})
 	}
-	columns = append(columns, column{"boards", func(one *sample) string { return humanize.Comma(one.Boards) }})
-	if s.all.Timeout > 0 {
-		columns = append(columns, column{"timed out", func(one *sample) string { return humanize.Comma(one.Timeout) }})
+	counts := countColumns
+	if s.all.Solved == s.all.Boards {
+		counts = counts[:1]
 	}
-	if s.all.Failed > 0 {
-		columns = append(columns, column{"failed", func(one *sample) string { return humanize.Comma(one.Failed) }})
-	}
-	return columns
-}
-
-// listing is a table of the page.
-type listing struct {
-	table
-	note string
-}
-
-func (s *study) list(samples []*sample, limit int, note string, columns []column) listing {
 	shown := spaced(samples, limit)
 	if len(shown) < len(samples) {
 		const format = " These are %d of the %d %ss, evenly spaced; boardmill stats lists them all."
 		note += fmt.Sprintf(format, len(shown), len(samples), s.kind())
 	}
-	return listing{tabulate(shown, append(s.settingColumns(), columns...)), strings.TrimSpace(note)}
+	return g.If(len(shown) > 0, g.Group{notes(note), tabulate(shown, slices.Concat(columns, counts, figures)).node()})
 }
 
-func (s *study) subjectListing() listing {
-	var note string
-	columns := []column{{"mean", meanText}, {"±\u00a095%", marginText}, {"sd", spreadText}}
-	for i, name := range []string{"min", "p25", "median", "p75", "max"} {
-		columns = append(columns, column{name, func(one *sample) string { return percentileText(one.Group, 25*i) }})
+func (s *study) subjectListing() g.Node {
+	figure := func(heading, key string) column {
+		return column{heading, func(one *sample) string { return one.Text(key) }}
 	}
-	if s.all.MeanIsBound() {
-		note = boundNote
-	} else if s.all.LeavesOutUnsolved() {
-		note = "The figures are of the solved boards."
-		if s.hasEstimates() {
-			note = estimateNote + " The other figures are of the solved boards."
-		}
-		if s.hasBounds() {
-			note += " The last column counts the others too, by their bounds."
-			columns = append(columns, column{"mean of all", boundsText})
-		}
+	note, columns := s.all.Caveat(), []column{figure("mean", "mean"), figure("±\u00a095%", "mean_margin"), figure("sd", "stddev")}
+	for _, name := range []string{"min", "p25", "median", "p75", "max"} {
+		columns = append(columns, figure(name, name))
+	}
+	if s.all.Text("mean_bounds") != "-" {
+		note += " The last column counts them too, by their bounds."
+		columns = append(columns, figure("mean of all", "mean_bounds"))
 	}
 	return s.list(s.samples, maxTableRows, note, columns)
 }
 
-func (s *study) effortListing() listing {
+func (s *study) effortListing() g.Node {
 	var note string
 	var columns []column
 	for _, e := range s.efforts() {
@@ -140,15 +111,13 @@ func (s *study) effortListing() listing {
 		}
 		mean := func(one *sample) string { return e.text(one.of(e.field).Mean.Float, one.of(e.field).MeanIsBound()) }
 		columns = append(columns, column{"mean " + noun, mean})
-		if s.all.of(e.field).MeanIsBound() {
-			note = boundNote
-		}
+		note = s.all.of(e.field).Caveat()
 	}
 	if columns == nil {
-		return listing{}
+		return nil
 	}
 	if s.all.of(gapField).Count() > 0 {
-		widest := func(one *sample) string { return percentileText(one.among(gapField, timedOut), 100) }
+		widest := func(one *sample) string { return one.among(gapField, unsolved).Text("max") }
 		columns = append(columns, column{"widest gap", widest})
 	}
 	timed := slices.DeleteFunc(slices.Clone(s.samples), func(one *sample) bool { return !one.hasEffort() })

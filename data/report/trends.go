@@ -43,29 +43,24 @@ func (s *study) trends(m measure) (charts []chart) {
 
 func (s *study) trend(m measure, f *flag) (chart, bool) {
 	companion := s.companion(f)
-	columns, rows := f.thinned(maxPoints), companion.asLines()
+	columns, rows := f.thinned(maxPoints), companion.thinned(figure.MaxSeries)
 	crossings := cross(s.samples, columns, rows)
 	y, hasValues := m.axisFor(crossings)
 	if !hasValues {
 		return chart{}, false
 	}
 	x, places := columns.axis()
-	lines := figure.Lines{X: x, Y: y, Legend: rows.label, Quartiles: m.quartiles}
+	lines := figure.Lines{X: x, Y: y, Legend: rows.label}
 	for i, c := range crossings {
 		if i == 0 || c.row != crossings[i-1].row {
 			lines.Series = append(lines.Series, figure.Series{Name: rows.levels[c.row].Text})
 		}
-		point := figure.Point{X: places[c.column], Y: y.At(m.value(c.sample))}
-		if m.qualify != nil {
-			m.qualify(&point, y, c.sample)
-		}
+		point := m.point(c.sample, y)
+		point.X = places[c.column]
 		series := &lines.Series[len(lines.Series)-1]
 		series.Points = append(series.Points, point)
 	}
-	caption := scaleNote(y) + s.selectionNote([]*flag{f, companion}, []*flag{columns, rows})
-	if m.note != nil {
-		caption = m.note(crossings) + caption
-	}
+	caption := m.note + scaleNote(y) + s.selectionNote([]*flag{f, companion}, []*flag{columns, rows})
 	return chart{
 		name: m.name + "-against-" + f.name, title: capitalized(y.Label) + " against " + f.label,
 		caption: strings.TrimSpace(caption), drawing: lines.SVG(),
@@ -111,27 +106,29 @@ func (s *study) heatMaps(m measure) (charts []chart) {
 func (s *study) heatMap(m measure, across, up *flag) (chart, bool) {
 	columns, rows := across.thinned(maxTiles), up.thinned(maxTiles)
 	crossings := cross(s.samples, columns, rows)
-	// Where one flag follows from the other, as it may in a user's own boards or over several runs, there is only a diagonal.
-	isDiagonal := len(crossings) <= max(len(columns.levels), len(rows.levels))
-	if isDiagonal || !slices.ContainsFunc(crossings, func(c crossing) bool { return m.value(c.sample) != nil }) {
-		return chart{}, false
-	}
 	z, _ := m.axisFor(crossings)
 	heat := figure.HeatMap{X: columns.categories(), Y: rows.categories(), Z: z}
+	valued := 0
 	for _, c := range crossings {
-		isBiased := m.ofSubject && c.meanIsBiased()
-		heat.Tiles = append(heat.Tiles, figure.Tile{Column: c.column, Row: c.row, Z: z.At(m.value(c.sample)), Unsolved: isBiased})
+		tile := figure.Tile{Column: c.column, Row: c.row, Z: m.point(c.sample, z).Y, Unsolved: m.ofSubject && c.meanIsBiased()}
+		heat.Tiles = append(heat.Tiles, tile)
+		if !math.IsNaN(tile.Z) {
+			valued++
+		}
+	}
+	// Where one flag follows from the other, as it may in a user's own boards or over several runs, there is only a diagonal.
+	if isDiagonal := len(crossings) <= max(len(columns.levels), len(rows.levels)); isDiagonal || valued == 0 {
+		return chart{}, false
 	}
 	caption := scaleNote(z) + s.selectionNote([]*flag{across, up}, []*flag{columns, rows})
+	if valued < len(columns.levels)*len(rows.levels) {
+		caption += " Grey means no data."
+	}
 	if slices.ContainsFunc(heat.Tiles, func(t figure.Tile) bool { return t.Unsolved }) {
 		caption += " An orange corner means that unsolved boards are left out."
 	}
 	if m.ofSubject && s.hasEstimates() {
 		caption += " Where boards are unsolved and have estimates, the mean is an estimate."
-	}
-	isFull := len(heat.Tiles) == len(columns.levels)*len(rows.levels)
-	if !isFull || slices.ContainsFunc(heat.Tiles, func(t figure.Tile) bool { return math.IsNaN(t.Z) }) {
-		caption += " Grey means no data."
 	}
 	return chart{
 		name:  m.name + "-by-" + across.name + "-and-" + up.name,

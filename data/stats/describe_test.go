@@ -206,10 +206,10 @@ func TestEstimatesGiveAMeanOfAllBoards(t *testing.T) {
 	const criticalT = 3.182446305284
 	mean, deviation := stat.MeanStdDev(values, nil)
 	got := fmt.Sprint(estimated.MeanEstimate.Text(6), " ", estimated.MeanEstimateMargin.Text(6), " ", estimated.Mean.Text(1))
-	if want := fmt.Sprintf("%.6f %.6f 5.5", mean, criticalT*deviation/2); got != want || !estimated.IsEstimated() {
+	if want := fmt.Sprintf("%.6f %.6f 5.5", mean, criticalT*deviation/2); got != want || estimated.Text("mean") != "≈256" {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if solved.IsEstimated() || solved.MeanEstimate != solved.Mean || lacking.IsEstimated() || lacking.MeanEstimate.Float != nil {
+	if solved.Caveat() != "" || solved.MeanEstimate != solved.Mean || lacking.Text("mean") != "8" || lacking.MeanEstimate.Float != nil {
 		t.Errorf("got %+v and %+v", solved, lacking)
 	}
 	if pool := stats.Pool(*solved, *estimated); pool.MeanEstimate.Text(4) != "256.3125" {
@@ -217,5 +217,29 @@ func TestEstimatesGiveAMeanOfAllBoards(t *testing.T) {
 	}
 	if other := describe(t, stats.Query{Of: "s_cells"}, run).Groups[1]; other.MeanEstimate.Float != nil {
 		t.Error("a field other than the answer has an estimate")
+	}
+}
+
+func TestFiguresInWords(t *testing.T) {
+	run := fixture.Run(t, solver.CCTV, gen.Flags{Size: "20"}, 100, func(row *data.Row) {
+		row.LowerBound, row.UpperBound, row.Nodes = int32(row.ID), int32(row.ID), row.ID
+		if row.ID == 99 {
+			row.Status, row.UpperBound = data.Timeout, 102
+		}
+	})
+	for of, want := range map[string]string{
+		"answer":     "49.0 5.7 28.7 49 98 49.50..49.53", // a narrow range is not a point
+		"answer / 8": "6.12 0.72 3.59 6.125 12.25 -",
+		"nodes":      "≥49.5 - 29.0 49 ≥99 -",
+		"1 / 3":      "0.3333 0.0000 0.00 0.33333 0.33333 -",
+		"1 / 0":      "- - - - - -",
+	} {
+		var texts []string
+		for _, figure := range []string{"mean", "mean_margin", "stddev", "median", "max", "mean_bounds"} {
+			texts = append(texts, describe(t, stats.Query{Of: of}, run).Groups[0].Text(figure))
+		}
+		if got := strings.Join(texts, " "); got != want {
+			t.Errorf("%s: got %s, want %s", of, got, want)
+		}
 	}
 }

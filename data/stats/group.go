@@ -4,7 +4,6 @@ import (
 	"math/big"
 
 	"github.com/boardmill/boardmill/gen"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Group describes the rows that share a key.
@@ -98,9 +97,6 @@ func (g *Group) rank(percent int) int64 { return max(1, (g.Count()*int64(percent
 // LeavesOutUnsolved reports whether there are unsolved boards and no number is of one, as for the answer.
 func (g *Group) LeavesOutUnsolved() bool { return g.Solved < g.Boards && !g.hasUnsolved }
 
-// IsEstimated reports whether there are unsolved boards, and MeanEstimate counts them all by their estimates.
-func (g *Group) IsEstimated() bool { return g.estimates != nil && g.MeanEstimate.Float != nil }
-
 // MeanIsBound reports whether the field is an effort, and the mean would rise if the boards that were stopped unsolved went on.
 func (g *Group) MeanIsBound() bool { return g.cutOff != nil }
 
@@ -168,37 +164,16 @@ func (g *Group) describe() {
 	if g.cutOff != nil {
 		g.cutOffByBin = countInto(g.Histogram, g.cutOff)
 	}
+	values := &moments{count, new(big.Rat).SetInt(&sum), new(big.Rat).SetInt(&squares)}
+	g.Mean, g.StdDev, g.Margin = values.figures()
 	if g.bounded {
-		g.MeanLowerBound = quotient(term.Add(&sum, big.NewInt(g.lowerSum)), big.NewInt(g.Boards))
-		g.MeanUpperBound = quotient(term.Add(&sum, big.NewInt(g.upperSum)), big.NewInt(g.Boards))
-	}
-	if g.estimates != nil {
-		g.describeEstimates(&sum, &squares)
-	}
-	n := big.NewInt(count)
-	if count > 0 {
-		g.Mean = quotient(&sum, n)
-	}
-	if count > 1 {
-		// In integers, this short formula loses nothing to cancellation.
-		squares.Sub(squares.Mul(&squares, n), sum.Mul(&sum, &sum))
-		variance := quotient(&squares, term.Mul(n, big.NewInt(count-1)))
-		g.StdDev = Real{new(big.Float).Sqrt(variance.Float)}
-		g.Margin = marginOf(variance, count)
+		g.MeanLowerBound = quotient(new(big.Rat).Add(values.sum, big.NewRat(g.lowerSum, 1)), g.Boards)
+		g.MeanUpperBound = quotient(new(big.Rat).Add(values.sum, big.NewRat(g.upperSum, 1)), g.Boards)
 	}
 	if isAnswer := g.values == nil; isAnswer && count == g.Boards {
 		g.MeanEstimate, g.MeanEstimateMargin = g.Mean, g.Margin
+	} else if all := values.plus(g.estimates); isAnswer && all.count == g.Boards {
+		// An estimate's own error is part of the values' spread, so it adds no term.
+		g.MeanEstimate, _, g.MeanEstimateMargin = all.figures()
 	}
-}
-
-func marginOf(variance Real, count int64) Real {
-	margin := new(big.Float).Quo(variance.Float, big.NewFloat(float64(count)))
-	margin.Sqrt(margin)
-	return Real{margin.Mul(margin, big.NewFloat(criticalT(count-1)))}
-}
-
-// criticalT is the 97.5th percentile of Student's t.
-func criticalT(freedom int64) float64 {
-	// Past a million it equals the normal's to six digits, and the library's inversion loses accuracy.
-	return distuv.StudentsT{Sigma: 1, Nu: float64(min(freedom, 1e6))}.Quantile(0.975)
 }

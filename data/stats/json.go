@@ -122,15 +122,15 @@ func (g *Group) figures() figures {
 	if g.MeanIsBound() {
 		f.AtLeast = append(f.AtLeast, "mean")
 	}
-	percentile := func(key string, percent int) any {
-		if g.PercentileIsBound(percent) {
+	percentile := func(key string) any {
+		if g.PercentileIsBound(percentiles[key]) {
 			f.AtLeast = append(f.AtLeast, key)
 		}
-		return g.exact(g.Percentile(percent))
+		return g.exact(g.Percentile(percentiles[key]))
 	}
-	f.Min, f.P1, f.P5 = percentile("min", 0), percentile("p1", 1), percentile("p5", 5)
-	f.P25, f.Median, f.P75 = percentile("p25", 25), percentile("median", 50), percentile("p75", 75)
-	f.P95, f.P99, f.Max = percentile("p95", 95), percentile("p99", 99), percentile("max", 100)
+	f.Min, f.P1, f.P5 = percentile("min"), percentile("p1"), percentile("p5")
+	f.P25, f.Median, f.P75 = percentile("p25"), percentile("median"), percentile("p75")
+	f.P95, f.P99, f.Max = percentile("p95"), percentile("p99"), percentile("max")
 	return f
 }
 

@@ -13,8 +13,8 @@ type Real struct {
 
 const float64Precision = 53
 
-func quotient(numerator, denominator *big.Int) Real {
-	return Real{new(big.Float).SetPrec(float64Precision).Quo(new(big.Float).SetInt(numerator), new(big.Float).SetInt(denominator))}
+func quotient(total *big.Rat, count int64) Real {
+	return Real{new(big.Float).SetPrec(float64Precision).Quo(new(big.Float).SetRat(total), big.NewFloat(float64(count)))}
 }
 
 // Decimals returns the number of decimal places, from 0 to 6, that show the figure's first two digits.

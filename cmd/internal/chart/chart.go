@@ -2,29 +2,22 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/boardmill/boardmill/data/stats"
 )
 
 const (
 	maxLines     = 20
 	defaultWidth = 80
 	longestBar   = 60
-	longestLabel = 32
-	shortestBar  = 8 // labels are shortened to leave this much
-	shareWidth   = len("100.0%")
-	margins      = len("  ") + len("  ") + shareWidth + len(" ")
+	margins      = len("  " + "  100.0% ")
 )
-
-// Bin is a value and how often it occurs, as a count or a probability.
-type Bin struct {
-	Value  *big.Int
-	Weight float64
-}
 
 // bucket holds the whole numbers from first to last.
 type bucket struct {
@@ -32,38 +25,26 @@ type bucket struct {
 	weight      float64
 }
 
-// Histogram draws bins, whose values must rise, in at most 20 lines that fit width columns (0 means 80).
-// Each line has a value, or a range of values where there are many, its share and a bar.
-func Histogram(w io.Writer, bins []Bin, width int) error { return ScaledHistogram(w, bins, width, nil) }
-
-// ScaledHistogram is Histogram for values that stand for others, which name spells. Each line has the start of its range.
-func ScaledHistogram(w io.Writer, bins []Bin, width int, name func(*big.Int) string) error {
-	if width <= 0 {
-		width = defaultWidth
-	}
+// Histogram draws one or more bins, whose values must rise, in at most 20 lines that fit width columns (0 means 80).
+// Each line has a value as name spells it, or a range of values where there are many, its share and a bar.
+func Histogram(bins []stats.Bin, width int, name func(*big.Int) string) string {
 	buckets := bucketsOf(bins)
+	var labels []string
+	var labelWidth int
 	var total, heaviest float64
 	for _, b := range buckets {
+		label := strings.Join(slices.Compact([]string{name(b.first), name(b.last)}), "..")
+		labels, labelWidth = append(labels, label), max(labelWidth, len(label))
 		total += b.weight
 		heaviest = max(heaviest, b.weight)
 	}
-	if total == 0 {
-		return nil
-	}
-	labels, labelWidth := labelsOf(buckets, (*big.Int).String, (*big.Int).String)
-	if name != nil {
-		labels, labelWidth = labelsOf(buckets, name, leftOpen)
-	} else if labelWidth > min(longestLabel, width-margins-shortestBar) {
-		labels, labelWidth = labelsOf(buckets, rounded, leftOpen)
-	}
-	room := max(0, min(longestBar, width-margins-labelWidth))
+	room := max(0, min(longestBar, cmp.Or(width, defaultWidth)-margins-labelWidth))
 	var text strings.Builder
 	for i, b := range buckets {
-		line := fmt.Sprintf("  %*s  %*s %s", labelWidth, labels[i], shareWidth, Share(b.weight/total), bar(b.weight/heaviest, room))
+		line := fmt.Sprintf("  %*s  %6s %s", labelWidth, labels[i], Share(b.weight/total), bar(b.weight/heaviest, room))
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
-	_, err := io.WriteString(w, text.String())
-	return err
+	return text.String()
 }
 
 // Share formats a fraction as a percentage. It rounds nothing to none or to all.
@@ -82,15 +63,12 @@ func Share(fraction float64) string {
 }
 
 // bucketsOf gives a few scattered values a line each. Otherwise buckets are equally wide, and gaps show.
-func bucketsOf(bins []Bin) []bucket {
-	if len(bins) == 0 {
-		return nil
-	}
+func bucketsOf(bins []stats.Bin) []bucket {
 	start, step, count := roundSteps(bins[0].Value, bins[len(bins)-1].Value)
 	var buckets []bucket
 	if len(bins) <= maxLines && step.BitLen() > 1 {
 		for _, bin := range bins {
-			buckets = append(buckets, bucket{bin.Value, bin.Value, bin.Weight})
+			buckets = append(buckets, bucket{bin.Value, bin.Value, float64(bin.Count)})
 		}
 		return buckets
 	}
@@ -98,7 +76,7 @@ func bucketsOf(bins []Bin) []bucket {
 		next := new(big.Int).Add(start, step)
 		b := bucket{first: start, last: new(big.Int).Sub(next, big.NewInt(1))}
 		for ; len(bins) > 0 && bins[0].Value.Cmp(next) < 0; bins = bins[1:] {
-			b.weight += bins[0].Weight
+			b.weight += float64(bins[0].Count)
 		}
 		buckets, start = append(buckets, b), next
 	}
@@ -118,27 +96,6 @@ func roundSteps(least, most *big.Int) (start, step *big.Int, count int) {
 	}
 }
 
-// labelsOf names the buckets by their first and their last values.
-func labelsOf(buckets []bucket, first, last func(*big.Int) string) (labels []string, width int) {
-	for _, b := range buckets {
-		label := first(b.first)
-		if b.first.Cmp(b.last) != 0 {
-			label += ".." + last(b.last)
-		}
-		labels, width = append(labels, label), max(width, len(label))
-	}
-	return labels, width
-}
-
-func leftOpen(*big.Int) string { return "" }
-
-func rounded(value *big.Int) string {
-	if short := new(big.Float).SetInt(value).Text('e', 3); len(short) < len(value.String()) {
-		return short
-	}
-	return value.String()
-}
-
 // bar is fraction of room columns long, in eighths of a column. Any weight at all shows.
 func bar(fraction float64, room int) string {
 	if fraction == 0 || room == 0 {
@@ -148,24 +105,23 @@ func bar(fraction float64, room int) string {
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }
 
-// Spark draws bins, whose values must rise and lie from least to most, as one line of at most width columns.
+// Spark draws bins, whose values must rise and lie from least to most, as one line of width columns.
 // Lines that share the three can be compared.
-func Spark(bins []Bin, least, most *big.Int, width int) string {
+func Spark(bins []stats.Bin, least, most *big.Int, width int) string {
 	span := new(big.Int).Sub(most, least)
 	step := span.Div(span, big.NewInt(int64(width)))
 	step.Add(step, big.NewInt(1))
 	weights := make([]float64, width)
 	var column big.Int
 	for _, bin := range bins {
-		weights[column.Div(column.Sub(bin.Value, least), step).Int64()] += bin.Weight
+		weights[column.Div(column.Sub(bin.Value, least), step).Int64()] += float64(bin.Count)
 	}
 	heights, heaviest := []rune(" ▁▂▃▄▅▆▇█"), slices.Max(weights)
-	line := make([]rune, width)
+	line := []rune(strings.Repeat(" ", width))
 	for i, weight := range weights {
-		line[i] = heights[0]
 		if weight > 0 {
 			line[i] = heights[max(1, int(math.Round(8*weight/heaviest)))]
 		}
 	}
-	return strings.TrimRight(string(line), " ")
+	return string(line)
 }

@@ -1,20 +1,20 @@
 package chart
 
 import (
+	"fmt"
 	"math/big"
-	"os"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/boardmill/boardmill/data/stats"
 	"pgregory.net/rapid"
 )
 
+func bin(value, count int64) stats.Bin { return stats.Bin{Value: big.NewInt(value), Count: count} }
+
 func ExampleHistogram() {
-	bins := []Bin{{big.NewInt(9), 1}, {big.NewInt(10), 6000}, {big.NewInt(12), 2000}}
-	if err := Histogram(os.Stdout, bins, 30); err != nil {
-		panic(err)
-	}
+	fmt.Print(Histogram([]stats.Bin{bin(9, 1), bin(10, 6000), bin(12, 2000)}, 30, (*big.Int).String))
 	// Output:
 	// 9   <0.1% ▏
 	//   10   75.0% █████████████████
@@ -22,31 +22,28 @@ func ExampleHistogram() {
 	//   12   25.0% █████▋
 }
 
-func anyBins(t *rapid.T) []Bin {
+func anyBins(t *rapid.T) []stats.Bin {
 	scale := new(big.Int).Lsh(big.NewInt(1), rapid.SampledFrom([]uint{0, 0, 5, 70, 300}).Draw(t, "scale"))
 	value := new(big.Int)
-	var bins []Bin
+	var bins []stats.Bin
 	for _, gap := range rapid.SliceOfN(rapid.Int64Range(1, 9), 1, 200).Draw(t, "gaps") {
 		value = new(big.Int).Add(value, new(big.Int).Mul(scale, big.NewInt(gap)))
-		bins = append(bins, Bin{value, float64(gap)})
+		bins = append(bins, stats.Bin{Value: value, Count: gap})
 	}
 	return bins
 }
 
 func TestHistogramFitsTheWindow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		width := rapid.IntRange(24, 200).Draw(t, "width")
-		var text strings.Builder
-		if err := Histogram(&text, anyBins(t), width); err != nil {
-			t.Fatal(err)
-		}
-		lines := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+		width := rapid.IntRange(32, 200).Draw(t, "width")
+		text := Histogram(anyBins(t), width, func(value *big.Int) string { return fmt.Sprintf("%.4g", new(big.Float).SetInt(value)) })
+		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 		if len(lines) > maxLines {
-			t.Fatalf("%d lines:\n%s", len(lines), &text)
+			t.Fatalf("%d lines:\n%s", len(lines), text)
 		}
 		for _, line := range lines {
 			if utf8.RuneCountInString(line) > width {
-				t.Fatalf("wider than %d:\n%s", width, &text)
+				t.Fatalf("wider than %d:\n%s", width, text)
 			}
 		}
 	})
@@ -62,7 +59,7 @@ func TestBucketsAreEquallyWideAndHoldTheirValues(t *testing.T) {
 			var want float64
 			for _, bin := range bins {
 				if b.first.Cmp(bin.Value) <= 0 && bin.Value.Cmp(b.last) <= 0 {
-					want += bin.Weight
+					want += float64(bin.Count)
 					held++
 				}
 			}
@@ -76,17 +73,8 @@ func TestBucketsAreEquallyWideAndHoldTheirValues(t *testing.T) {
 	})
 }
 
-func TestNoWeightDrawsNothing(t *testing.T) {
-	for _, bins := range [][]Bin{nil, {{big.NewInt(1), 0}}} {
-		var text strings.Builder
-		if err := Histogram(&text, bins, 0); err != nil || text.Len() > 0 {
-			t.Errorf("drew %q, %v", &text, err)
-		}
-	}
-}
-
 func TestSparkPlacesValuesOnTheSharedScale(t *testing.T) {
-	bins := []Bin{{big.NewInt(14), 1}, {big.NewInt(16), 500}, {big.NewInt(17), 500}, {big.NewInt(19), 500}}
+	bins := []stats.Bin{bin(14, 1), bin(16, 500), bin(17, 500), bin(19, 500)}
 	if got, want := Spark(bins, big.NewInt(10), big.NewInt(19), 5), "  ▁█▄"; got != want {
 		t.Errorf("drew %q, want %q", got, want)
 	}

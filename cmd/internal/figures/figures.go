@@ -8,13 +8,14 @@ import (
 	"maps"
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/boardmill/boardmill/cmd/internal/chart"
+	"github.com/boardmill/boardmill/cmd/internal/terminal"
 	"github.com/boardmill/boardmill/data/stats"
 	"github.com/dustin/go-humanize"
+	"github.com/rivo/uniseg"
 )
 
 const (
@@ -30,11 +31,11 @@ func Print(w io.Writer, summary *stats.Summary, width int) error {
 	p.subject = printable(cmp.Or(summary.Of, summary.Puzzle.AnswerName()))
 	stored := summary.Boards + summary.Filtered
 	if !summary.Finished() {
-		p.sentence(fmt.Sprintf("Unfinished or still running: %s of %s boards (%s) are stored.",
+		p.sentence("", fmt.Sprintf("Unfinished or still running: %s of %s boards (%s) are stored.",
 			humanize.Comma(stored), humanize.Comma(summary.Planned), share(stored, summary.Planned)))
 	}
 	if summary.Filtered > 0 {
-		p.sentence(fmt.Sprintf("%s of %s boards (%s) match.",
+		p.sentence("", fmt.Sprintf("%s of %s boards (%s) match.",
 			humanize.Comma(summary.Boards), humanize.Comma(stored), share(summary.Boards, stored)))
 	}
 	if len(summary.Groups) > maxBlocks && summary.Type != "string" {
@@ -55,82 +56,70 @@ type page struct {
 	ofAnswer bool
 }
 
+var quantiles = []struct {
+	name    string
+	percent int
+}{{"min", 0}, {"p5", 5}, {"p25", 25}, {"median", 50}, {"p75", 75}, {"p95", 95}, {"max", 100}}
+
 // block prints all that is known of one group, with every digit of its answers.
 func (p *page) block(title string, g *stats.Group) {
 	p.gap()
-	p.sentence(title)
-	p.list("boards", countsOf(g))
-	decimals, values := decimalsOf(g), g.Count()
-	if g.IsEstimated() && values <= 1 {
-		p.mean(g, decimals)
+	p.sentence("", title)
+	p.wrap("boards", ", ", countsOf(g))
+	if g.Texts != nil {
+		p.texts(g)
+		return
+	}
+	values := g.Count()
+	if mean := g.Text("mean"); g.Text("mean_margin") != "-" {
+		p.sentence("mean", fmt.Sprintf("%s ± %s %s, 95%% interval", mean, g.Text("mean_margin"), p.subject))
+	} else if mean != "-" && (values != 1 || !p.ofAnswer) {
+		p.sentence("mean", mean+" "+p.subject)
 	}
 	switch {
 	case values == 0 && !p.ofAnswer:
-		p.field("values", "none:", p.subject, "is null in every row")
-	case g.Texts != nil:
-		p.texts(g)
-		return
+		p.sentence("values", "none: "+p.subject+" is null in every row")
 	case values == 1 && p.ofAnswer:
-		p.field("answer", valueText(g, g.Percentile(0)), p.subject)
-	case values == 1:
-		p.field("value", percentileText(g, 0, valueText), p.subject)
+		p.sentence("answer", g.Percentile(0).String()+" "+p.subject)
 	case values > 1:
-		p.spread(g, decimals)
+		p.spread(g)
 	}
-	if label, caveat := caveatOf(g); caveat != "" {
-		if hasBounds(g) {
-			caveat += "; with them, the mean is in " + boundsOf(g, decimals)
-		}
-		p.field(label, strings.Fields(caveat)...)
+	p.sentence("unsolved", g.Caveat())
+	if bounds := g.Text("mean_bounds"); bounds != "-" {
+		p.sentence("bounds", "With them, the mean is in "+bounds)
 	}
 	if values > 1 {
-		var name func(*big.Int) string
-		if g.Places > 0 {
-			name = func(value *big.Int) string { return valueText(g, value) }
-		}
-		p.gap()
-		_ = chart.ScaledHistogram(p, binsOf(g), p.width, name) // a Builder cannot fail
+		p.WriteString("\n" + chart.Histogram(g.Histogram, p.width, nameIn(g)))
 	}
 }
 
-const estimateNote = "≈ marks an estimate: a mean that counts the unsolved boards by their estimates"
-
-// caveatOf says what unsolved boards do to a group's figures.
-func caveatOf(g *stats.Group) (label, caveat string) {
-	switch {
-	case g.MeanIsBound():
-		return "bound", "≥ marks a figure that could rise: unsolved boards count with what they had when they were stopped"
-	case g.Solved == g.Boards:
-		return "", ""
-	case g.IsEstimated():
-		return "estimate", estimateNote + "; the other figures leave them out"
-	case g.LeavesOutUnsolved():
-		return "bias", "unsolved boards are left out, and they are the hard ones"
+// nameIn spells the values of a group's histogram in a few digits.
+func nameIn(g *stats.Group) func(*big.Int) string {
+	return func(counted *big.Int) string {
+		value := g.Unscaled(new(big.Float).SetInt(counted))
+		if g.Places > 0 {
+			return value.Float.Text('g', 4)
+		}
+		return value.Text(0)
 	}
-	return "unsolved", "unsolved boards count as they were stopped; any comparison with a null is false"
 }
 
 // texts lists the commonest values of a field that is text.
 func (p *page) texts(g *stats.Group) {
 	commonestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(g.Texts[b], g.Texts[a]), cmp.Compare(a, b)) }
 	texts, all := slices.SortedFunc(maps.Keys(g.Texts), commonestFirst), g.Count()
-	p.field("values", humanize.Comma(int64(len(texts))), "distinct", "in", p.subject)
+	p.sentence("values", humanize.Comma(int64(len(texts)))+" distinct in "+p.subject)
 	for _, text := range texts[:min(len(texts), maxTexts)] {
 		count := g.Texts[text]
-		lead := fmt.Sprintf("  %*s  %6s  ", len(humanize.Comma(all)), humanize.Comma(count), share(count, all))
-		p.WriteString(lead + cut(printable(text), p.width-len(lead)) + "\n")
+		line := fmt.Sprintf("  %*s  %6s  %s", len(humanize.Comma(all)), humanize.Comma(count), share(count, all), printable(text))
+		if utf8.RuneCountInString(line) > p.width { // or a large board would fill the screen
+			line = fmt.Sprintf("%.*s…", p.width-1, line)
+		}
+		p.line(line)
 	}
 	if len(texts) > maxTexts {
 		p.WriteString("  --csv and --json list the rest\n")
 	}
-}
-
-// cut keeps a large board from filling the screen.
-func cut(text string, room int) string {
-	if utf8.RuneCountInString(text) <= room {
-		return text
-	}
-	return fmt.Sprintf("%.*s…", max(1, room-1), text)
 }
 
 func countsOf(g *stats.Group) []string {
@@ -150,31 +139,17 @@ func countsOf(g *stats.Group) []string {
 	return counts
 }
 
-func (p *page) mean(g *stats.Group, decimals int) {
-	if margin := marginText(g, decimals); margin == "-" {
-		p.field("mean", meanText(g, decimals), p.subject)
-	} else {
-		p.field("mean", meanText(g, decimals), "± "+margin, p.subject+",", "95% interval")
+func (p *page) spread(g *stats.Group) {
+	p.sentence("spread", "sd "+g.Text("stddev"))
+	var items []string
+	for _, q := range quantiles {
+		text := g.Text(q.name)
+		if p.ofAnswer {
+			text = g.Percentile(q.percent).String()
+		}
+		items = append(items, q.name+" "+text)
 	}
-}
-
-func (p *page) spread(g *stats.Group, decimals int) {
-	p.mean(g, decimals)
-	sd := g.Unscaled(g.StdDev.Float)
-	p.field("spread", "sd "+sd.Text(max(sd.Decimals(), min(decimals, 2))))
-	var quantiles []string
-	for _, q := range percentiles {
-		quantiles = append(quantiles, q.name+" "+percentileText(g, q.percent, valueText))
-	}
-	p.list("quantiles", quantiles)
-}
-
-func binsOf(g *stats.Group) []chart.Bin {
-	bins := make([]chart.Bin, len(g.Histogram))
-	for i, bin := range g.Histogram {
-		bins[i] = chart.Bin{Value: bin.Value, Weight: float64(bin.Count)}
-	}
-	return bins
+	p.wrap("quantiles", ", ", items)
 }
 
 func share(some, all int64) string { return chart.Share(float64(some) / float64(all)) }
@@ -185,26 +160,30 @@ func (p *page) gap() {
 	}
 }
 
-func (p *page) sentence(text string) { p.wrap("", " ", strings.Split(text, " ")) }
+func (p *page) line(text string) { p.WriteString(strings.TrimRight(text, " ") + "\n") }
 
-func (p *page) field(label string, words ...string) { p.wrap(leadOf(label), " ", words) }
+// sentence prints nothing for no text.
+func (p *page) sentence(label, text string) {
+	if text != "" {
+		p.wrap(label, " ", strings.Split(text, " "))
+	}
+}
 
-func (p *page) list(label string, items []string) { p.wrap(leadOf(label), ", ", items) }
-
-func leadOf(label string) string { return fmt.Sprintf("  %-11s", label) }
-
-// wrap prints items after a lead, and breaks lines only between items.
-func (p *page) wrap(lead, separator string, items []string) {
-	line, mark := lead+items[0], strings.TrimSpace(separator)
+// wrap prints items after any label, and breaks lines only between items.
+func (p *page) wrap(label, separator string, items []string) {
+	if label != "" {
+		label = fmt.Sprintf("  %-11s", label)
+	}
+	line, mark := label+items[0], strings.TrimSpace(separator)
 	for _, item := range items[1:] {
-		if textWidth(line+separator+item+mark) > p.width {
-			p.WriteString(line + mark + "\n")
-			line = strings.Repeat(" ", len(lead)) + item
+		if uniseg.StringWidth(line+separator+item+mark) > p.width {
+			p.line(line + mark)
+			line = strings.Repeat(" ", len(label)) + item
 		} else {
 			line += separator + item
 		}
 	}
-	p.WriteString(line + "\n")
+	p.line(line)
 }
 
 func titleOf(by []string, key []any) string {
@@ -254,11 +233,7 @@ func flagsOf(setting string) (values []keyValue) {
 	return values
 }
 
-// printable quotes text that could drive the terminal, such as a file name with an escape in it.
-func printable(text string) string {
-	isHidden := func(r rune) bool { return !strconv.IsGraphic(r) }
-	if text == "" || !utf8.ValidString(text) || strings.ContainsFunc(text, isHidden) {
-		return strconv.QuoteToGraphic(text)
-	}
-	return text
-}
+// printable keeps text from driving the terminal, and on one line.
+func printable(text string) string { return cmp.Or(oneLine.Replace(terminal.Safe(text)), `""`) }
+
+var oneLine = strings.NewReplacer("\n", `\n`, "\t", `\t`)

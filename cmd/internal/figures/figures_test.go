@@ -8,6 +8,7 @@ import (
 
 	"github.com/boardmill/boardmill/data/stats"
 	"github.com/boardmill/boardmill/solver"
+	"github.com/rivo/uniseg"
 )
 
 func group(key any, timeouts int64, answers ...*big.Int) stats.Group {
@@ -37,24 +38,13 @@ func TestHundredsOfSettingsFitAndKeepTheirTimeouts(t *testing.T) {
 	for width := 44; width <= 160; width += 4 {
 		text := printed(t, width, "setting", groups...)
 		for line := range strings.Lines(text) {
-			if textWidth(line) > width {
+			if uniseg.StringWidth(line) > width {
 				t.Fatalf("wider than %d: %s", width, line)
 			}
 		}
 		if strings.Count(text, " 25.0%") < 150 || strings.Count(text, "size=9x9") != 1 || strings.Count(text, "±95%") != 8 || strings.Count(text, "\n") > 360 {
 			t.Fatalf("at %d columns:\n%s", width, text)
 		}
-	}
-}
-
-func TestANarrowWindowStacksTheFigures(t *testing.T) {
-	var groups []stats.Group
-	for i := range int64(4) {
-		groups = append(groups, group(fmt.Sprintf("size=9x%d group-size=%d min-s=%d", i, i, i), 2, big.NewInt(i), big.NewInt(i+2)))
-	}
-	text := printed(t, 40, "setting", groups...)
-	if want := "size=9x3 group-size=3 min-s=3\n  mean 4, ±95% 13, timeout 50.0%\n"; !strings.Contains(text, want) {
-		t.Errorf("no %q in:\n%s", want, text)
 	}
 }
 
@@ -70,7 +60,7 @@ func TestABlockKeepsEveryDigit(t *testing.T) {
 
 func TestNamesCannotDriveTheTerminal(t *testing.T) {
 	text := printed(t, 80, "source", group("a\x1b[2J\n.txt:1", 1), group("보드.txt:1", 1))
-	if !strings.Contains(text, `source="a\x1b[2J\n.txt:1"`) || !strings.Contains(text, "source=보드.txt:1") {
+	if !strings.Contains(text, `source=a\x1b[2J\n.txt:1`) || !strings.Contains(text, "source=보드.txt:1") {
 		t.Errorf("printed:\n%s", text)
 	}
 }
@@ -85,17 +75,10 @@ func TestASettingWithoutALayoutIsUniform(t *testing.T) {
 	}
 }
 
-func TestANarrowRangeIsNotAPoint(t *testing.T) {
-	g := stats.Group{MeanLowerBound: stats.Real{Float: big.NewFloat(132.26)}, MeanUpperBound: stats.Real{Float: big.NewFloat(132.29)}}
-	if got := boundsOf(&g, 0); got != "132.26..132.29" {
-		t.Errorf("got %s", got)
-	}
-}
-
 func TestTextsComeCommonestFirstAndFit(t *testing.T) {
 	g := stats.Group{Key: []any{"a"}, Boards: 4, Solved: 4, Texts: map[string]int64{"b\x1b": 1, strings.Repeat("y", 50): 3}}
 	text := printed(t, 30, "run", g)
-	if want := "  3   75.0%  yyyyyyyyyyyyyyyy…\n  1   25.0%  \"b\\x1b\"\n"; !strings.HasSuffix(text, want) {
+	if want := "  3   75.0%  yyyyyyyyyyyyyyyy…\n  1   25.0%  b\\x1b\n"; !strings.HasSuffix(text, want) {
 		t.Errorf("no %q in:\n%s", want, text)
 	}
 }

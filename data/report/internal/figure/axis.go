@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"strconv"
@@ -30,15 +31,13 @@ const leastExponent = -900
 
 // Axis turns values into coordinates. Charts take coordinates, so they can show values past float64.
 type Axis struct {
-	Label  string
-	Unit   Unit
-	Log    bool      // the coordinate is log10(1 + value), which has a place for 0
-	Whole  bool      // no tick falls between whole numbers
-	Signed bool      // values may be below 0, and so it is not Log
-	Marks  []float64 // rising values that get the ticks, if there is room
-	Names  []string  // of categories, at the coordinates 0, 1, 2 and so on
-	// Unordered says that a reader could not guess a name from those beside it, so none should be left out.
-	Unordered bool
+	Label     string
+	Unit      Unit
+	Log       bool     // the coordinate is log10(1 + value), which has a place for 0
+	Whole     bool     // no tick falls between whole numbers
+	Signed    bool     // values may be below 0, and so it is not Log
+	Names     []string // of categories, at the coordinates 0, 1, 2 and so on
+	Unordered bool     // no name could be guessed from those beside it, so none should be left out
 }
 
 // At returns the coordinate of a value, or NaN for nil. Unless the axis is Signed, values below 0 count as 0.
@@ -58,6 +57,14 @@ func (a Axis) At(value *big.Float) float64 {
 	return math.Log10(fraction) + float64(exponent)*math.Log10(2)
 }
 
+// Range returns the coordinates of two values, or no range for nil.
+func (a Axis) Range(low, high *big.Float) Range {
+	if low == nil {
+		return Range{}
+	}
+	return Range{a.At(low), a.At(high)}
+}
+
 // format writes the value at a coordinate in about three digits.
 func (a Axis) format(coordinate float64) string {
 	const hugeExponent = 15
@@ -67,9 +74,6 @@ func (a Axis) format(coordinate float64) string {
 		return scientific(math.Pow(10, coordinate-exponent), int(exponent), 3)
 	case a.Log:
 		coordinate = math.Pow(10, coordinate) - 1
-	}
-	if a.Log && coordinate < 1 {
-		coordinate = math.Round(coordinate*100) / 100
 	}
 	return a.Unit.Format(coordinate, 3)
 }
@@ -85,20 +89,16 @@ func (u Unit) Format(value float64, digits int) string {
 		return Plain.Format(value/1e6, digits) + "\u00a0s"
 	case u == Microseconds && value >= 1e3:
 		return Plain.Format(value/1e3, digits) + "\u00a0ms"
-	case u == Microseconds && value < 1: // times are stored in whole microseconds
-		return "<1\u00a0µs"
 	case u == Microseconds:
 		return Plain.Format(value, digits) + "\u00a0µs"
 	case value >= 1e6 || 0 < value && value < 1e-4:
 		exponent := math.Floor(math.Log10(value) + 1e-9)
 		return scientific(value/math.Pow(10, exponent), int(exponent), digits)
-	case value >= 1e4 && (value >= math.Pow10(digits) || value == math.Trunc(value)):
+	case value >= math.Pow10(digits) || value == math.Trunc(value):
 		return humanize.Comma(int64(math.Round(value)))
-	case value >= math.Pow10(digits):
-		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
-	return strconv.FormatFloat(math.Abs(rounded), 'f', -1, 64) // with no sign on a 0
+	return humanize.Commaf(rounded)
 }
 
 func scientific(mantissa float64, exponent, digits int) string {
@@ -126,7 +126,6 @@ func roundStep(least float64) float64 {
 // room is the space that an axis has for its ticks.
 type room struct {
 	length   vg.Length
-	ticks    int // the most that look tidy
 	vertical bool
 }
 
@@ -145,47 +144,29 @@ func (r room) holds(ticks []plot.Tick, span float64) bool {
 	return true
 }
 
-// ticks returns the most telling ticks that there is room for.
+// ticks returns as many as look tidy and have room.
 func (a Axis) ticks(low, high float64, r room) (ticks []plot.Tick) {
-	ticks = a.nameTicks()
-	for _, mark := range a.Marks {
-		ticks = append(ticks, plot.Tick{Value: mark, Label: a.Unit.Format(mark, 10)})
-	}
-	for count := r.ticks; a.Names == nil && count >= 2; count-- {
-		if ticks != nil && r.holds(ticks, high-low) {
-			break
-		}
-		if a.Log {
+	const tidy = 32 // the distance between two
+	for count := cmp.Or(len(a.Names), int(r.length/tidy)); ; count-- {
+		switch {
+		case a.Names != nil:
+			ticks = a.nameTicks(count)
+		case a.Log:
 			ticks = a.logTicks(low, high, count)
-		} else {
+		default:
 			ticks = a.linearTicks(low, high, count)
 		}
-	}
-	for stride := 1; ; stride++ {
-		var kept []plot.Tick
-		for i := 0; i < len(ticks); i += stride {
-			kept = append(kept, ticks[i])
-		}
-		if r.holds(kept, high-low) && (stride == 1 || len(kept) <= r.ticks) {
-			return kept
+		if count == 1 || r.holds(ticks, high-low) {
+			return ticks
 		}
 	}
 }
 
-// uprightHeight is the height that the names of a horizontal axis need if they must stand upright, and else 0.
-func (a Axis) uprightHeight(r room) (height vg.Length) {
-	if !a.Unordered || r.holds(a.nameTicks(), float64(len(a.Names))) {
-		return 0
-	}
-	for _, tick := range a.nameTicks() {
-		height = max(height, typeStyle(text.XRight, text.YCenter).Width(tick.Label))
-	}
-	return vg.Length(math.Ceil(float64(height)))
-}
+const longestName = 18 // letters
 
-func (a Axis) nameTicks() (ticks []plot.Tick) {
-	for i, name := range a.Names {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: shorten(strings.TrimSuffix(name, ".map"), 18)})
+func (a Axis) nameTicks(count int) (ticks []plot.Tick) {
+	for i := 0; i < len(a.Names); i += (len(a.Names) + count - 1) / count {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: shorten(strings.TrimSuffix(a.Names[i], ".map"), longestName)})
 	}
 	return ticks
 }
@@ -220,11 +201,7 @@ func (a Axis) linearTicks(low, high float64, count int) (ticks []plot.Tick) {
 		low = max(low, 0)
 	}
 	for i := math.Ceil(low / step); i*step <= high; i++ {
-		label := a.Unit.Format(i*step, 10)
-		if a.Unit == Microseconds && i*step < 1 {
-			label = Plain.Format(i*step, 10)
-		}
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: label})
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: a.Unit.Format(i*step, 10)})
 	}
 	return ticks
 }

@@ -16,15 +16,13 @@ func TestTicks(t *testing.T) {
 		{Axis{}, -1, 59, "0 10 20 30 40 50"},
 		{Axis{Whole: true}, 0.8, 2.2, "1 2"},
 		{Axis{Unit: Percent}, 0, 0.31, "0% 0.05% 0.1% 0.15% 0.2% 0.25% 0.3%"},
-		{Axis{Marks: []float64{8, 16, 64}}, 6, 66, "8 16 64"},
-		{Axis{Marks: []float64{1, 2, 300}}, 0, 310, "0 50 100 150 200 250 300"},
-		{Axis{Log: true}, 0, 6.5, "0 10 100 1000 10,000 100,000 10⁶"},
+		{Axis{Log: true}, 0, 6.5, "0 10 100 1,000 10,000 100,000 10⁶"},
 		{Axis{Log: true, Unit: Microseconds}, 2.5, 6.1, "1_ms 3_ms 10_ms 30_ms 100_ms 300_ms 1_s"},
 		{Axis{Log: true}, 395, 1210, "10⁴⁰⁰ 10⁶⁰⁰ 10⁸⁰⁰ 10¹⁰⁰⁰ 10¹²⁰⁰"},
-		{Axis{Names: strings.Fields("11111222223333344444 a b 11111222223 c")}, -0.5, 4.5, "11111222…333344444 a b 11111222223 c"},
+		{Axis{Names: strings.Fields("11111222223333344444 a b 1122 c")}, -0.5, 4.5, "11111222…333344444 a b 1122 c"},
 	} {
 		var labels []string
-		for _, tick := range c.axis.ticks(c.low, c.high, room{length: 400, ticks: 8}) {
+		for _, tick := range c.axis.ticks(c.low, c.high, room{length: 280, vertical: true}) {
 			labels = append(labels, strings.ReplaceAll(tick.Label, "\u00a0", "_"))
 		}
 		if got := strings.Join(labels, " "); got != c.want {
@@ -45,13 +43,8 @@ func TestACoordinateIsWrittenAsItsValue(t *testing.T) {
 }
 
 func TestBarsHoldEquallyManyWholeNumbers(t *testing.T) {
-	h := Histogram{Low: 3, High: 996}
-	for value := range 1000 {
-		h.Solved = append(h.Solved, Mass{float64(value), 1})
-	}
-	for _, height := range h.Binning().percentages(h.Solved, 1000) {
-		if math.Abs(height-2) > 1e-9 {
-			t.Fatalf("an even spread has a bar of %v%%, want 2%%", height)
-		}
+	h := NewHistogram(Axis{Whole: true}, []float64{3, 996}, 1000, false)
+	if h.Start != -0.5 || h.Step != 20 || len(h.Bars) != 50 {
+		t.Errorf("%d bars of %v from %v, want 50 of 20 from -0.5", len(h.Bars), h.Step, h.Start)
 	}
 }

@@ -18,19 +18,12 @@ import (
 )
 
 // A chart is small beside its type, so that it stays legible on a phone or in one column of a paper.
-const (
-	fullWidth, fullHeight   = 400, 270
-	panelWidth, panelHeight = 200, 140
-	typeSize                = 12
-	letterWidth             = 5  // about, with the margins that a label may reach into
-	longestKey              = 60 // letters
-)
+var fullSize = vg.Point{X: 400, Y: 270}
 
-// What the axes have left beside labels and legends.
-var (
-	fullAcross, fullUp   = room{fullWidth - 90, 8, false}, room{fullHeight - 85, 6, true}
-	panelAcross, panelUp = room{panelWidth - 60, 4, false}, room{panelHeight - 35, 4, true}
-	mapAcross, mapUp     = room{fullWidth - 150, 10, false}, room{fullHeight - 70, 10, true}
+const (
+	typeSize    = 12
+	letterWidth = 5  // about, with the margins that a label may reach into
+	longestKey  = 60 // letters
 )
 
 var (
@@ -52,18 +45,6 @@ func ramp(share float64) color.RGBA {
 	return color.RGBA{channel(0), channel(1), channel(2), 0xff}
 }
 
-// How opaque a shaded area is.
-const (
-	shaded      = 0x58
-	overlapping = 0x2c
-)
-
-func pale(opaque color.Color, alpha uint8) color.Color {
-	c := color.NRGBAModel.Convert(opaque).(color.NRGBA)
-	c.A = alpha
-	return c
-}
-
 // typeStyle has the metrics of Arial and Helvetica, so that a browser's text fits the layout.
 func typeStyle(x text.XAlignment, y text.YAlignment) text.Style {
 	return text.Style{
@@ -72,9 +53,16 @@ func typeStyle(x text.XAlignment, y text.YAlignment) text.Style {
 	}
 }
 
-func newPlot(x, y Axis, across, up room) *plot.Plot {
-	p := plot.New()
-	p.BackgroundColor = nil
+// chart is a plot with the size at which it is drawn.
+type chart struct {
+	*plot.Plot
+	size vg.Point
+}
+
+func newChart(x, y Axis, size vg.Point) chart {
+	c := chart{plot.New(), size}
+	c.BackgroundColor = nil
+	c.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: rule, Width: 0.6}})
 	setUp := func(axis *plot.Axis, from Axis, r room) {
 		axis.Label.Text = shorten(from.Label, int(r.length/letterWidth))
 		axis.Label.Padding, axis.Padding = 6, 0
@@ -84,40 +72,49 @@ func newPlot(x, y Axis, across, up room) *plot.Plot {
 		axis.Color, axis.Tick.Color = ink, ink
 		axis.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return from.ticks(low, high, r) })
 	}
-	// Names that do not fit side by side stand upright, and then take as little room as on the other axis.
-	upright := x.uprightHeight(across) > 0
-	across.vertical = upright
-	setUp(&p.X, x, across)
-	setUp(&p.Y, y, up)
-	p.X.Tick.Label.YAlign -= 0.2 // clear of the ticks, and of the other axis's lowest label
-	if upright {
-		p.X.Tick.Label = typeStyle(text.XRight-0.08, text.YCenter)
-		p.X.Tick.Label.Rotation = math.Pi / 2
+	left := size.Scale(0.72) // beside labels and legends
+	namesStand := x.Unordered && !(room{left.X, false}).holds(x.nameTicks(len(x.Names)), float64(len(x.Names)))
+	setUp(&c.X, x, room{left.X, namesStand})
+	setUp(&c.Y, y, room{left.Y, true})
+	c.X.Tick.Label.YAlign -= 0.2 // clear of the ticks, and of the other axis's lowest label
+	if namesStand {
+		c.X.Tick.Label = typeStyle(text.XRight-0.08, text.YCenter)
+		c.X.Tick.Label.Rotation = math.Pi / 2
+		c.size.Y += longestName * letterWidth / 2
 	}
-	return p
+	return c
 }
 
-func addRules(p *plot.Plot) {
-	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: rule, Width: 0.6}})
+// boxes is rectangles of one colour. Being one path, they keep the file small.
+type boxes struct {
+	fill  color.Color
+	spill vg.Point    // how far each reaches past its coordinates
+	areas plotter.XYs // two opposite corners of each
 }
 
-// painter is a plot.Plotter made of a function.
-type painter func(c draw.Canvas, x, y func(float64) vg.Length)
+func (b *boxes) add(x, y Range) {
+	b.areas = append(b.areas, plotter.XY{X: x.Low, Y: y.Low}, plotter.XY{X: x.High, Y: y.High})
+}
 
-func (f painter) Plot(c draw.Canvas, p *plot.Plot) {
+func (b boxes) DataRange() (left, right, bottom, top float64) { return plotter.XYRange(b.areas) }
+
+func (b boxes) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	f(c, x, y)
-}
-
-// box adds a rectangle to a path. Many in one path keep the file small.
-func box(path *vg.Path, left, bottom, right, top vg.Length) {
-	*path = append(*path, vg.Rectangle{Min: vg.Point{X: left, Y: bottom}, Max: vg.Point{X: right, Y: top}}.Path()...)
+	corner := func(i int) vg.Point { return vg.Point{X: x(b.areas[i].X), Y: y(b.areas[i].Y)} }
+	var path vg.Path
+	for i := 0; i < len(b.areas); i += 2 {
+		path = append(path, vg.Rectangle{Min: corner(i).Sub(b.spill), Max: corner(i + 1).Add(b.spill)}.Path()...)
+	}
+	if path != nil {
+		c.SetColor(b.fill)
+		c.Fill(path)
+	}
 }
 
 // key is an entry of a legend. One without a mark is a heading.
 type key struct {
 	label string
-	mark  func(c draw.Canvas, at vg.Point)
+	mark  draw.GlyphStyle
 }
 
 // legend draws keys in lines along the top of a canvas, where they cover no data, and returns the rest of it.
@@ -133,8 +130,8 @@ func legend(c draw.Canvas, keys []key) draw.Canvas {
 		if at.X > c.Min.X && at.X+markWidth+style.Width(k.label) > c.Max.X {
 			at = vg.Point{X: c.Min.X, Y: at.Y - lineHeight}
 		}
-		if k.mark != nil {
-			k.mark(c, at.Add(vg.Point{X: 5, Y: -1}))
+		if k.mark.Shape != nil {
+			c.DrawGlyphNoClip(k.mark, at.Add(vg.Point{X: 5, Y: -1}))
 			at.X += markWidth
 		}
 		c.FillText(style, at, k.label)
@@ -144,10 +141,14 @@ func legend(c draw.Canvas, keys []key) draw.Canvas {
 	return c
 }
 
-// render returns an svg element that stands alone, and that a page may scale.
-func render(description string, width, height vg.Length, paint func(draw.Canvas)) string {
-	canvas := vgsvg.New(width, height)
-	paint(draw.Crop(draw.New(canvas), 3, -4, 6, -4))
+// svg returns an element that stands alone, and that a page may scale. Each legend starts a line.
+func (c chart) svg(description string, legends ...[]key) string {
+	canvas := vgsvg.New(c.size.X, c.size.Y)
+	rest := draw.Crop(draw.New(canvas), 3, -4, 6, -4)
+	for _, keys := range legends {
+		rest = legend(rest, keys)
+	}
+	c.Draw(rest)
 	var document strings.Builder
 	_, _ = canvas.WriteTo(&document) // a Builder cannot fail
 	drawing := document.String()
@@ -158,5 +159,5 @@ func render(description string, width, height vg.Length, paint func(draw.Canvas)
 	).Replace(drawing)
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]vpt" height="%[2]vpt" viewBox="0 0 %[1]v %[2]v" `+
 		`role="img" aria-label="%s" font-family="Helvetica,Arial,Liberation Sans,sans-serif">%s`,
-		width, height, html.EscapeString(Visible(description)), drawing)
+		c.size.X, c.size.Y, html.EscapeString(Visible(description)), drawing)
 }

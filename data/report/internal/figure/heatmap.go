@@ -3,6 +3,7 @@ package figure
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -25,104 +26,66 @@ type HeatMap struct {
 	Tiles   []Tile
 }
 
-// SVG draws the map, of which a tile must have a value, with a colour bar, and with the values in it where they fit.
+// SVG draws the map, of which a tile must have a value, with the values in it where they fit.
 func (h HeatMap) SVG() string {
-	low, high := math.Inf(1), math.Inf(-1)
+	scale := plot.Axis{Min: math.Inf(1), Max: math.Inf(-1)}
 	for _, tile := range h.Tiles {
 		if !math.IsNaN(tile.Z) {
-			low, high = min(low, tile.Z), max(high, tile.Z)
+			scale.Min, scale.Max = min(scale.Min, tile.Z), max(scale.Max, tile.Z)
 		}
 	}
-	if size := math.Abs(high); high-low <= 1e-5*size {
-		high += max(1, 0.1*size)
+	pad(&scale)
+	shadeOf := func(z float64) int { return int((shades - 1) * (z - scale.Min) / (scale.Max - scale.Min)) }
+	keys := []key{{label: h.Z.Label}}
+	for _, tick := range h.Z.ticks(scale.Min, scale.Max, room{length: fullSize.Y, vertical: true}) {
+		keys = append(keys, key{tick.Label, swatch(shade(shadeOf(tick.Value)))})
 	}
-	p := newPlot(h.X, h.Y, mapAcross, mapUp)
-	p.X.Min, p.X.Max = -0.5, float64(len(h.X.Names))-0.5
-	p.Y.Min, p.Y.Max = -0.5, float64(len(h.Y.Names))-0.5
-	p.Add(h.tiles(low, high))
-	ticks := h.Z.ticks(low, high, fullUp)
-	height := fullHeight + h.X.uprightHeight(mapAcross)
-	return render("Heat map of "+h.Z.Label+" against "+h.X.Label+" and "+h.Y.Label, fullWidth, height, func(c draw.Canvas) {
-		const barRoom = 28
-		var labels vg.Length
-		for _, tick := range ticks {
-			labels = max(labels, typeStyle(text.XLeft, text.YCenter).Width(tick.Label))
+	c := newChart(h.X, h.Y, fullSize)
+	c.X.Min, c.X.Max = -0.5, float64(len(h.X.Names))-0.5
+	c.Y.Min, c.Y.Max = -0.5, float64(len(h.Y.Names))-0.5
+	background, corners := boxes{fill: rule}, boxes{fill: orange}
+	background.add(Range{c.X.Min, c.X.Max}, Range{c.Y.Min, c.Y.Max})
+	var tiles [shades]boxes
+	for _, t := range h.Tiles {
+		x, y := float64(t.Column), float64(t.Row)
+		if !math.IsNaN(t.Z) {
+			tiles[shadeOf(t.Z)].add(Range{x - 0.5, x + 0.5}, Range{y - 0.5, y + 0.5})
 		}
-		c = draw.Crop(legend(c, []key{{label: h.Z.Label}}), 0, -barRoom-labels, 0, 0)
-		p.Draw(c)
-		colourBar(p.DataCanvas(c), ticks, low, high)
-	})
+		if t.Unsolved {
+			corners.add(Range{x + 0.2, x + 0.5}, Range{y + 0.3, y + 0.5})
+		}
+	}
+	c.Add(background)
+	for i, some := range tiles {
+		some.fill, some.spill = shade(i), vg.Point{X: 0.4, Y: 0.4} // hides the seams that smoothing leaves
+		c.Add(some)
+	}
+	c.Add(corners, labels{h, shadeOf})
+	return c.svg("Heat map of "+h.Z.Label+" against "+h.X.Label+" and "+h.Y.Label, keys)
 }
 
 func shade(i int) color.Color { return ramp(float64(i) / (shades - 1)) }
 
-func (h HeatMap) tiles(low, high float64) painter {
-	shadeOf := func(z float64) int { return min(shades-1, int(shades*(z-low)/(high-low))) }
-	label := h.Z.format
-	if !h.Z.Log { // a small value gets no more decimals than the greatest
-		lastDigit := math.Pow(10, math.Floor(math.Log10(max(high, -low)))-2)
-		label = func(z float64) string { return h.Z.format(math.Round(z/lastDigit) * lastDigit) }
-	}
-	return func(c draw.Canvas, x, y func(float64) vg.Length) {
-		const overlap = 0.9 // hides the seams that smoothing leaves
-		width, height := x(1)-x(0), y(1)-y(0)
-		centre := func(t Tile) vg.Point { return vg.Point{X: x(float64(t.Column)), Y: y(float64(t.Row))} }
-		style := typeStyle(text.XCenter, text.YCenter)
-		style.Font.Size--
-		labelled := height > typeSize+2
-		var paths [shades]vg.Path
-		var flags vg.Path
-		for _, t := range h.Tiles {
-			at := centre(t)
-			if !math.IsNaN(t.Z) {
-				across, up := (width+overlap)/2, (height+overlap)/2
-				box(&paths[shadeOf(t.Z)], at.X-across, at.Y-up, at.X+across, at.Y+up)
-				labelled = labelled && style.Width(label(t.Z))+3 < width
-			}
-			if t.Unsolved {
-				corner, side := at.Add(vg.Point{X: width / 2, Y: height / 2}), min(10, width*0.6, height*0.6)
-				flags.Move(corner)
-				flags.Line(corner.Sub(vg.Point{X: side}))
-				flags.Line(corner.Sub(vg.Point{Y: side}))
-				flags.Close()
-			}
-		}
-		c.SetColor(rule) // where there is no mean
-		c.Fill(c.Path())
-		for i, path := range paths {
-			if path != nil {
-				c.SetColor(shade(i))
-				c.Fill(path)
-			}
-		}
-		if flags != nil {
-			c.SetColor(orange)
-			c.Fill(flags)
-		}
-		for _, t := range h.Tiles {
-			if labelled && !math.IsNaN(t.Z) {
-				style.Color = color.White
-				if shadeOf(t.Z) >= shades*9/16 {
-					style.Color = ink
-				}
-				c.FillText(style, centre(t), label(t.Z))
-			}
-		}
-	}
+// labels writes the values in their tiles, if all of them fit.
+type labels struct {
+	HeatMap
+	shadeOf func(float64) int
 }
 
-// colourBar draws the scale to the right of a canvas.
-func colourBar(c draw.Canvas, ticks []plot.Tick, low, high float64) {
-	left, right := c.Max.X+10, c.Max.X+20
-	for i := range shades {
-		var path vg.Path
-		box(&path, left, c.Y(float64(i)/shades), right, c.Y(min(1, (float64(i)+1.5)/shades)))
-		c.SetColor(shade(i))
-		c.Fill(path)
+func (l labels) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	style := typeStyle(text.XCenter, text.YCenter)
+	style.Font.Size--
+	valued := slices.DeleteFunc(slices.Clone(l.Tiles), func(t Tile) bool { return math.IsNaN(t.Z) })
+	isTooWide := func(t Tile) bool { return style.Width(l.Z.format(t.Z))+3 > x(1)-x(0) }
+	if y(1)-y(0) < typeSize+2 || slices.ContainsFunc(valued, isTooWide) {
+		return
 	}
-	for _, tick := range ticks {
-		at := c.Y((tick.Value - low) / (high - low))
-		c.StrokeLine2(draw.LineStyle{Color: ink, Width: 0.5}, right, at, right+3, at)
-		c.FillText(typeStyle(text.XLeft, text.YCenter), vg.Point{X: right + 6, Y: at + 1.5}, tick.Label)
+	for _, t := range valued {
+		style.Color = color.White
+		if l.shadeOf(t.Z) >= shades*9/16 {
+			style.Color = ink
+		}
+		c.FillText(style, vg.Point{X: x(float64(t.Column)), Y: y(float64(t.Row))}, l.Z.format(t.Z))
 	}
 }

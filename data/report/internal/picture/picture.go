@@ -8,7 +8,6 @@ import (
 	"image"
 	"image/color"
 	"image/png"
-	"slices"
 	"strings"
 
 	"github.com/boardmill/boardmill/solver"
@@ -26,7 +25,7 @@ const (
 	orange
 	dark
 	grey
-	rust // only in bitmaps
+	rust
 )
 
 var palette = [...]color.RGBA{
@@ -40,7 +39,7 @@ type Key struct{ Colour, Meaning string }
 // The legends of the pictures.
 var (
 	CCTVLegend     = []Key{{hex(blue), "camera"}, {hex(pale), "seen"}, {hex(orange), "blind spot"}, {hex(dark), "wall"}}
-	PrincessLegend = []Key{{hex(blue), "S"}, {hex(pale), "Y"}, {hex(orange), "one group, where it is quick to find"}}
+	PrincessLegend = []Key{{hex(blue), "S"}, {hex(pale), "Y"}, {hex(rust), "S and"}, {hex(orange), "Y of one group, if quick to find"}}
 )
 
 // steps are the ways U, R, D and L.
@@ -93,7 +92,7 @@ func CCTV(board solver.Grid, facings []byte, side int) string {
 	return vector(board, colours, fmt.Sprintf(`<path d="%s" stroke="%s" stroke-width=".6"/>%s`, &rays, hex(blue), &letters))
 }
 
-// Princess draws a valid board, with an outline around the cells of a group.
+// Princess draws a valid board, with the cells of a group in other colours.
 func Princess(board solver.Grid, group []int, side int) string {
 	colours := make([]uint8, len(board.Cells))
 	for i, c := range board.Cells {
@@ -101,30 +100,17 @@ func Princess(board solver.Grid, group []int, side int) string {
 			colours[i] = blue
 		}
 	}
+	for _, i := range group {
+		colours[i] = [...]uint8{pale: orange, blue: rust}[colours[i]] // S stays the darker
+	}
 	if isLarge(board) {
-		for _, i := range group {
-			colours[i] = [...]uint8{pale: orange, blue: rust}[colours[i]] // S stays the darker
-		}
 		return bitmap(board, colours, side)
 	}
-	var letters, outline strings.Builder
+	var letters strings.Builder
 	for i, c := range board.Cells {
-		letters.WriteString(letter(board, i, c, [...]string{pale: "#525b68", blue: "#fff"}[colours[i]]))
+		letters.WriteString(letter(board, i, c, map[byte]string{'S': "#fff", 'Y': hex(dark)}[c]))
 	}
-	for _, i := range group {
-		at := image.Pt(i%board.Width, i/board.Width)
-		for way, step := range steps {
-			next := at.Add(step)
-			isInside := 0 <= next.X && next.X < board.Width && slices.Contains(group, next.Y*board.Width+next.X)
-			if !isInside {
-				along := steps[(way+1)%4]
-				from := at.Mul(cell).Add(image.Pt(1, 1).Add(step).Sub(along).Mul(cell / 2))
-				fmt.Fprintf(&outline, "M%d %dl%d %d", from.X, from.Y, along.X*cell, along.Y*cell)
-			}
-		}
-	}
-	return vector(board, colours, fmt.Sprintf(`%s<path d="%s" stroke="%s" stroke-width="1.4" stroke-linecap="round"/>`,
-		&letters, &outline, hex(orange)))
+	return vector(board, colours, letters.String())
 }
 
 func hex(colour uint8) string {
@@ -136,7 +122,7 @@ func letter(board solver.Grid, i int, c byte, fill string) string {
 }
 
 func vector(board solver.Grid, colours []uint8, overlay string) string {
-	var squares [grey + 1]strings.Builder
+	var squares [len(palette)]strings.Builder
 	for i, colour := range colours {
 		fmt.Fprintf(&squares[colour], "M%d %dh%[3]dv%[3]dh-%[3]dz", i%board.Width*cell, i/board.Width*cell, cell)
 	}

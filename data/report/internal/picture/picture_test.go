@@ -48,13 +48,6 @@ func TestDrawnBlindSpotsAreTheSolvers(t *testing.T) {
 	}
 }
 
-func TestOutlineDoesNotJoinTheEndsOfRows(t *testing.T) {
-	drawing := Princess(solver.Grid{Height: 2, Width: 2, Cells: []byte("SSSY")}, []int{0, 1, 2}, 256)
-	if sides := strings.Count(drawing[strings.LastIndex(drawing, "<path"):], "M"); sides != 8 {
-		t.Errorf("an L of three cells has %d sides, want 8", sides)
-	}
-}
-
 func TestLargeBoardsAreCropped(t *testing.T) {
 	cells := []byte(strings.Repeat("Y", 300*2))
 	cells[300+5] = 'S'

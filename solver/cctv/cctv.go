@@ -75,7 +75,7 @@ func (s *Solver) solveLarge(ctx context.Context, board solver.Grid, options *Opt
 	// An eighth of the memory is set aside for the buffers of earlier boards.
 	if s.large == nil {
 		s.large = new(general)
-	} else if held := s.large.held; held > memory/8 {
+	} else if held := s.large.held + s.large.solver.Held(); held > memory/8 {
 		*s.large = general{}
 		garbage.Collect(held, memory)
 	}

@@ -26,7 +26,7 @@ var errUnproven = errors.New("internal error: the facings do not match the prove
 type general struct {
 	meter  poll.Meter
 	budget network.Budget
-	held   int64 // bounds the memory that the buffers hold
+	held   int64 // the sum of what the boards so far took from their budgets
 	model  segments.Model
 	solver anytime.Solver
 	attempt
@@ -65,9 +65,7 @@ func (g *general) solve(ctx context.Context) (Result, error) {
 		if g.options.Crew != nil {
 			crew = &g.options.Crew.crew
 		}
-		err := g.solver.Search(ctx, crew, g.goOn)
-		g.held += g.solver.Held()
-		if err != nil {
+		if err := g.solver.Search(ctx, crew, g.goOn); err != nil {
 			g.stage = over
 			return Result{}, err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/boardmill/boardmill/solver"
 	"github.com/boardmill/boardmill/solver/cctv/internal/cctvtest"
+	"github.com/boardmill/boardmill/solver/cctv/internal/cluster"
 )
 
 func confirm(t *testing.T, name string, board solver.Grid, result Result) {
@@ -87,30 +88,34 @@ func TestProveTakesCrowdedSegments(t *testing.T) {
 // and the checker works each out afresh. So a bound that claims too much fails here even if the answer is right.
 func TestTheCheckerConfirmsCutsBranchingAndClusters(t *testing.T) {
 	skipIfShort(t)
-	const firstSeed = 6 // from here on, the rooms' pieces must soon push each other
 	boards := map[string]solver.Grid{}
-	for seed := firstSeed; seed < firstSeed+cases(3); seed++ {
-		boards[fmt.Sprint("open ", seed)] = cctvtest.Rooms(cctvtest.Random(seed), 1, 73, 2)
-		boards[fmt.Sprint("rooms ", seed)] = cctvtest.Rooms(cctvtest.Random(seed), 7, 16, 7)
+	for i := range cases(3) {
+		boards[fmt.Sprint("open ", i)] = cctvtest.Rooms(cctvtest.Random(6+i), 1, 73, 2)
+		boards[fmt.Sprint("rooms ", i)] = cctvtest.Rooms(cctvtest.Random(2+9*i), 5, 24, 5)
 	}
 	var s Solver
-	var cut, branched, divided bool
+	var cut, branched, pushed bool
+	var division *cluster.Division
 	watch := func(Result) {
 		for _, part := range s.large.solver.Parts.Tasks {
 			cut = cut || part.Tree != nil && len(part.Tree.Root.Cuts) > 0
 			branched = branched || part.Tree != nil && part.Tree.Depth > 0
-			divided = divided || part.Pieces != nil
+			if part.Pieces != nil {
+				pushed = pushed || division != nil && division != part.Pieces.Division
+				division = part.Pieces.Division
+			}
 		}
 	}
 	for name, board := range boards {
+		division = nil
 		result, err := s.SolveWith(t.Context(), board, &Options{Watch: watch})
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
 		confirm(t, name, board, result)
 	}
-	if !cut || !branched || !divided {
-		t.Errorf("the boards are too easy: cuts %v, branching %v, clusters %v", cut, branched, divided)
+	if !cut || !branched || !pushed {
+		t.Errorf("the boards are too easy: cuts %v, branching %v, a second pass %v", cut, branched, pushed)
 	}
 }
 

@@ -19,11 +19,11 @@ import (
 func hardBoards() []solver.Grid {
 	return []solver.Grid{
 		cctvtest.Board(cctvtest.Random(openSeed), 64, 64, 115, 0, "1"),
-		cctvtest.Rooms(cctvtest.Random(roomsSeed), 4, 20, 6),
+		cctvtest.Rooms(cctvtest.Random(roomsSeed), 5, 20, 6),
 	}
 }
 
-const openSeed, roomsSeed = 3, 5
+const openSeed, roomsSeed = 3, 18
 
 var unbroken = sync.OnceValue(func() (results []Result) {
 	for _, board := range hardBoards() {
@@ -218,7 +218,7 @@ func TestTheCourseOfASearchIsThatOfTheStateFormat(t *testing.T) {
 	for _, result := range unbroken() {
 		got = append(got, result.Nodes, int64(crc32.ChecksumIEEE(result.Facings)))
 	}
-	if want := []int64{3, 77, 3909886965, 287, 1537500222}; !slices.Equal(got, want) {
+	if want := []int64{3, 96, 2952365085, 470, 2369823212}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -229,8 +229,10 @@ func TestAStateTakenAmidADivisionGoesOn(t *testing.T) {
 	var s Solver
 	var state []byte
 	watch := func(Result) {
-		if parts := s.large.solver.Parts.Tasks; parts[len(parts)-1].Draft != nil {
-			state = s.State()
+		for _, job := range s.large.solver.Jobs {
+			if job.Point != nil {
+				state = s.State()
+			}
 		}
 	}
 	want, err := s.SolveWith(t.Context(), board, &Options{Watch: watch})
@@ -246,9 +248,15 @@ func TestAHelpedSearchStaysWithinTheMemoryLimit(t *testing.T) {
 	for i, board := range hardBoards() {
 		memory := []int64{10 << 20, 40 << 20}[i]
 		s, before, peak := Solver{Memory: memory}, heapBytes(), int64(0)
-		watch := func(Result) { peak = max(peak, heapBytes()-before) }
+		var hasBranched bool
+		watch := func(Result) {
+			peak = max(peak, heapBytes()-before)
+			for _, part := range s.large.solver.Parts.Tasks {
+				hasBranched = hasBranched || part.Tree != nil
+			}
+		}
 		got, err := s.SolveWith(t.Context(), board, &Options{Watch: watch, Crew: helped(t, 16)})
-		if err != nil || got.UpperBound != unbroken()[i].UpperBound || !s.large.solver.Branched || peak <= 0 || peak > memory {
+		if err != nil || got.UpperBound != unbroken()[i].UpperBound || !hasBranched || peak <= 0 || peak > memory {
 			t.Errorf("board %d: got %d and %v, with a peak of %d bytes", i, got.UpperBound, err, peak)
 		}
 	}

@@ -26,7 +26,6 @@ type Heat int64
 // A Mild run keeps the pattern that it starts from, and a Hot one melts it.
 const (
 	Mild Heat = 1
-	Warm Heat = 2
 	Hot  Heat = 8
 )
 
@@ -52,31 +51,31 @@ func Bytes(shape network.Shape) int64 {
 	return shape.LinksBytes() + shape.Bytes(network.Footprint{Node: 3 * network.Index, Port: network.Long})
 }
 
-// Plan describes a run.
-type Plan struct {
+// Schedule describes a run.
+type Schedule struct {
 	Unit int64 // the cost of one cell
 	Goal int64 // a cost that ends the run
 	Work int64
 	Heat Heat
 }
 
-// Run starts from the states of greatest share, and cools for about the plan's work.
+// Run starts from the states of greatest share, and cools for about the schedule's work.
 // It returns the best solution met, valid until the next Run, or nil if the meter stopped it before it had any.
 // The cost is Hard or more if that solution breaks a hard edge.
-func (a *Annealer) Run(net *network.Network, plan Plan, meter *poll.Meter) (solution []int32, cost int64) {
-	a.net, a.meter, a.unit = net, meter, plan.Unit
-	a.random.Seed(uint64(plan.Work), uint64(net.Size()))
+func (a *Annealer) Run(net *network.Network, schedule Schedule, meter *poll.Meter) (solution []int32, cost int64) {
+	a.net, a.meter, a.unit = net, meter, schedule.Unit
+	a.random.Seed(uint64(schedule.Work), uint64(net.Size()))
 	if !a.links.Index(net, meter) || !a.start() {
 		return nil, network.Hard
 	}
 	cost = a.cost
 	a.best = append(a.best[:0], a.current...)
 	a.unsaved = network.Resize(a.unsaved, len(net.Nodes))[:0]
-	span := a.span(plan.Heat)
-	end := meter.Work() + plan.Work
-	for cooled := false; !cooled && cost > plan.Goal; {
+	span := a.span(schedule.Heat)
+	end := meter.Work() + schedule.Work
+	for cooled := false; !cooled && cost > schedule.Goal; {
 		left := end - meter.Work()
-		temperature := coolest*a.unit + span*(left*256/max(plan.Work, 1))/256
+		temperature := coolest*a.unit + span*(left*256/max(schedule.Work, 1))/256
 		cooled = left <= 0
 		if cooled {
 			temperature = 0 // the last sweep is a plain descent

@@ -16,7 +16,7 @@ func TestAnnealingReportsTrueCostsAndMostlyFindsTheOptimum(t *testing.T) {
 		net := cctvtest.Network(random, 2+random.IntN(8), 50)
 		_, optimum := cctvtest.Optimum(net, nil)
 		for _, work := range []int64{0, 100_000} {
-			solution, cost := a.Run(net, Plan{Unit: 1, Work: work, Heat: Warm}, cctvtest.Meter())
+			solution, cost := a.Run(net, Schedule{Unit: 1, Work: work, Heat: Hot}, cctvtest.Meter())
 			if cost = min(cost, network.Hard); cost != cctvtest.Cost(net, solution) {
 				t.Fatalf("seed %d: reported %d for a solution of %d", seed, cost, cctvtest.Cost(net, solution))
 			}

@@ -69,7 +69,7 @@ func TestImprovementKeepsItsShareAmongManyJobs(t *testing.T) {
 	for part.isOwedImprovement() {
 		part.improvingJob()
 	}
-	if jobs := part.Busy[improves]; jobs != 6 {
+	if jobs := part.Busy[improves]; jobs != 5 {
 		t.Errorf("%d jobs make up for being five behind", jobs)
 	}
 }

@@ -32,7 +32,7 @@ func LowerOf(ctx context.Context, part network.Network, unit, enough int64, budg
 	if p := cmp.Or(t.Pieces, t.lastPieces); p != nil && p.lower() >= found.Lower {
 		found.Division = p.Division
 		for i := range p.cut {
-			found.PieceLowers = append(found.PieceLowers, p.Pool.Tasks[i].Lower+p.cut[i].Base)
+			found.PieceLowers = append(found.PieceLowers, p.Queue.Tasks[i].Lower+p.cut[i].Base)
 		}
 	}
 	return found, meter.Err()

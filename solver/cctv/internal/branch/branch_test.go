@@ -33,16 +33,19 @@ func TestSearchMatchesBruteForce(t *testing.T) {
 					t.Fatalf("%s, seed %d: the bound %d is above the optimum %d", name, seed, tree.Lower(upper), optimum)
 				}
 				if node, ok := tree.Take(upper, c.limits); ok {
+					if node.Fork != nil {
+						splits++
+					}
 					step := Step{Net: net, Unit: 1, Node: node, Root: tree.Root, Upper: upper, Work: c.work}
 					outcomes = append(outcomes, w.Advance(step, new(anneal.Annealer), cctvtest.Meter()))
 					continue
 				}
 				outcome := outcomes[0]
-				if outcome.Solution != nil && cctvtest.Cost(net, outcome.Solution) != outcome.Upper {
+				if outcome.Upper < upper && cctvtest.Cost(net, outcome.Solution) != outcome.Upper {
 					t.Fatalf("%s, seed %d: a solution does not cost the %d claimed", name, seed, outcome.Upper)
 				}
 				tree.Put(outcome, c.limits)
-				outcomes, upper, splits = outcomes[1:], min(upper, outcome.Upper), splits+len(outcome.Trials)
+				outcomes, upper = outcomes[1:], min(upper, outcome.Upper)
 			}
 			if upper != optimum {
 				t.Fatalf("%s, seed %d: got %d, want %d", name, seed, upper, optimum)

@@ -3,13 +3,12 @@ package branch
 import (
 	"github.com/boardmill/boardmill/solver/cctv/internal/cycle"
 	"github.com/boardmill/boardmill/solver/cctv/internal/network"
-	"github.com/boardmill/boardmill/solver/cctv/internal/search"
 )
 
 // Limits bound the bytes of a tree's open nodes.
 type Limits struct {
 	Points int64 // of their points; a node that loses its own starts again from the root's
-	Nodes  int64 // of the rest, with the history
+	Nodes  int64 // of the rest
 }
 
 // Bytes is the most memory that a Worker needs for a network.
@@ -19,30 +18,24 @@ func Bytes(shape network.Shape) int64 {
 
 // TreeBytes is the most memory of a tree, without the steps under way.
 func TreeBytes(shape network.Shape, limits Limits) int64 {
-	point := cycle.PointBytes(shape) + forksBytes()
+	point := cycle.PointBytes(shape)
 	root, open := point, max(point, limits.Points)+limits.Nodes
 	return network.SizeOf[Tree]() + root + open
 }
 
 // StepBytes is the most memory of a step's node, and of the two that come of it.
 func StepBytes(shape network.Shape) int64 {
-	return 3 * (cycle.PointBytes(shape) + forksBytes() + nodeBytes(shape.Ports))
+	return 3 * (cycle.PointBytes(shape) + nodeBytes(shape.Ports))
 }
 
-// forksBytes and nodeBytes count twice what lies in a list that is appended to.
-func forksBytes() int64 { return 2 * mostForks * network.SizeOf[Fork]() }
-
+// nodeBytes counts a node twice, since it lies in a list that is appended to.
 func nodeBytes(fixes int) int64 {
-	return 2*network.SizeOf[Node]() + network.SizeOf[Fork]() + network.Allocated(int64(fixes)*network.SizeOf[Fix]())
+	return 2*network.SizeOf[Node]() + network.SizeOf[Fix]() + network.Allocated(int64(fixes)*network.SizeOf[Fix]())
 }
-
-// recordBytes allows for a map that has just grown, and is over half empty.
-func recordBytes() int64 { return 5 * (network.Long + network.SizeOf[search.Record]()) / 2 }
 
 // need is what counts against Limits.Nodes, if one more node is taken and all that are taken get split.
 func (t *Tree) need() int64 {
-	split := 2*nodeBytes(t.Depth+1) + recordBytes()
-	bytes := int64(len(t.Taken)+1)*split + int64(len(t.History.ByPort))*recordBytes()
+	bytes := int64(len(t.Taken)+1) * 2 * nodeBytes(t.Depth+1)
 	for _, node := range t.Open {
 		bytes += nodeBytes(len(node.Fixes))
 	}

@@ -45,7 +45,7 @@ func Network(random *rand.Rand, nodes, density int) *network.Network {
 	for id := range int32(nodes) {
 		ports := 2 + random.IntN(3)
 		for port := range ports {
-			net.Ports = append(net.Ports, network.Port{Node: id, Name: int32(len(net.Ports))})
+			net.Ports = append(net.Ports, network.Port{Node: id})
 			flags := uint32(1)<<port | random.Uint32()&random.Uint32()&random.Uint32()&(1<<ports-1)
 			net.States = append(net.States, network.State{Flags: flags, Cost: random.Int32N(3)})
 		}
@@ -155,7 +155,7 @@ func Frustrated(random *rand.Rand, rooms, roomNodes, density int) *network.Netwo
 	net := new(network.Network)
 	for id := range int32(rooms * roomNodes) {
 		for port := range 2 + random.IntN(2) {
-			net.Ports = append(net.Ports, network.Port{Node: id, Name: int32(len(net.Ports))})
+			net.Ports = append(net.Ports, network.Port{Node: id})
 			net.States = append(net.States, network.State{Flags: 1 << port, Cost: random.Int32N(2)})
 		}
 		net.CloseNode()

@@ -40,7 +40,7 @@ func byRoom(net *network.Network, roomNodes int) *Division {
 	d.placeEdges(net, cctvtest.Meter())
 	d.listTransfers(net, cctvtest.Meter())
 	var r cycle.Relaxation
-	return d.WithAmounts(net, d.Settle(net, cycle.NewPoint(net), &r, cctvtest.Meter()), &r, cctvtest.Meter())
+	return d.WithAmounts(net, cycle.NewPoint(net), &r, cctvtest.Meter())
 }
 
 func TestPassesBoundTheOptimumAndReachIt(t *testing.T) {

@@ -126,7 +126,7 @@ func (c *cutter) portIn(p *Piece, port int32) int32 {
 func (c *cutter) addNode(p *Piece, id int32, m member) {
 	n, first := c.whole.Nodes[m.node], len(p.Net.States)
 	for range n.EndPort - n.FirstPort {
-		p.Net.Ports = append(p.Net.Ports, network.Port{Node: int32(len(p.Net.Nodes)), Name: int32(len(p.Net.Ports))})
+		p.Net.Ports = append(p.Net.Ports, network.Port{Node: int32(len(p.Net.Nodes))})
 	}
 	for i, from := range c.whole.StatesOf(n) {
 		state := network.State{Flags: from.Flags & m.seen, Cost: c.costIn(id, m, i), Share: c.warm.Shares[int(n.FirstState)+i]}

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/boardmill/boardmill/solver/cctv/internal/cycle"
 	"github.com/boardmill/boardmill/solver/cctv/internal/network"
@@ -12,22 +11,17 @@ import (
 // The first transfers come from the relaxation. Each stand-in wins back what the rows of its cluster charge the node,
 // and gets an equal part of the node's slack. So the pieces start about as high as the relaxation's bound.
 
-const settleSteps = 40
+const settleSteps = 30
 
-// Settle moves a point's prices for a round without the cuts that span several clusters, which no piece can make up for.
-func (d *Division) Settle(net *network.Network, point *cycle.Point, r *cycle.Relaxation, meter *poll.Meter) *cycle.Point {
+// WithAmounts returns the division with its first transfers. It is void if the meter has stopped.
+// First the point's prices settle without the cuts that span several clusters, which no piece can make up for.
+func (d *Division) WithAmounts(net *network.Network, point *cycle.Point, r *cycle.Relaxation, meter *poll.Meter) *Division {
 	r.Load(net, 1, point.Reopened(net), meter)
 	r.Confine(d.EdgeHome)
 	r.Evaluate()
-	r.Round(settleSteps)
-	return r.Clone()
-}
-
-// WithAmounts returns the division with its first transfers, from a point that has settled.
-// They are void if the meter has stopped.
-func (d *Division) WithAmounts(net *network.Network, point *cycle.Point, r *cycle.Relaxation, meter *poll.Meter) *Division {
-	r.Load(net, 1, point, meter)
-	r.Evaluate()
+	if r.Round(settleSteps); meter.Stopped(0) {
+		return nil
+	}
 	charged := map[visit][]int64{} // by state, in fixed point
 	standIns := make([]int64, len(net.Nodes))
 	for _, t := range d.Transfers {
@@ -41,7 +35,7 @@ func (d *Division) WithAmounts(net *network.Network, point *cycle.Point, r *cycl
 			}
 		}
 	})
-	next := &Division{d.NodeHome, d.EdgeHome, d.PieceOf, slices.Clone(d.Transfers)}
+	next := d.clone()
 	for index, t := range poll.Each(meter, d.Transfers, 300) {
 		states := net.StatesOf(net.Nodes[t.Node])
 		amounts := make([]int32, len(states))

@@ -21,9 +21,6 @@ import (
 
 const one = network.One
 
-// Impossible is the bound of a point that allows no solution.
-const Impossible = network.Hard * one
-
 // stateSet holds some states of one node: bit i is state FirstState+i.
 type stateSet = uint64
 
@@ -104,9 +101,7 @@ func (p *Point) Reopened(net *network.Network) *Point {
 
 // Warm puts the shares and prices of a point that has no cuts into a network.
 func (p *Point) Warm(net *network.Network) {
-	for i, share := range p.Shares {
-		net.States[i].Share = share
-	}
+	net.SetShares(p.Shares)
 	for i, price := range p.Prices {
 		net.Edges[i].Price = price
 	}

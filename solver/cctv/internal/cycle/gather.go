@@ -15,7 +15,7 @@ const (
 	nearSlack = one         // a state this near the cheapest takes part in a round
 	margin    = one / 5     // an edge whose mass is this far from one unit sits a round out
 	sumGive   = 4 * one     // the give of a sum, times its rows
-	edgeGive  = 3 * one / 2 // the give of an overlap, times its weight
+	edgeGive  = 3 * one / 4 // the give of an overlap, times its weight
 	leastGive = one / 2     // of a row's sums and overlaps together
 )
 

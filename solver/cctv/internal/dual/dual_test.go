@@ -61,13 +61,16 @@ func TestPruneKeepsEveryGoodSolution(t *testing.T) {
 			bound = b.Round()
 		}
 		allowed, dropped := optimum+random.Int64N(3), make([]bool, len(net.States))
-		count, ok := b.Prune(allowed*one-bound, dropped)
-		if pruned += count; !ok {
+		if !b.Prune(allowed*one-bound, dropped) {
 			t.Fatalf("seed %d: pruned a whole node", seed)
 		}
 		for _, n := range net.Nodes {
 			for state := n.FirstState; state < n.EndState; state++ {
-				if dropped[state] && bestWith(net, n, state) <= allowed {
+				if !dropped[state] {
+					continue
+				}
+				pruned++
+				if bestWith(net, n, state) <= allowed {
 					t.Fatalf("seed %d: dropped state %d, which is in a solution of at most %d", seed, state, allowed)
 				}
 			}

@@ -44,10 +44,7 @@ type State struct {
 }
 
 // Port is a place where edges meet a node.
-type Port struct {
-	Node int32
-	Name int32 // survives reductions, so that a search can learn about the port
-}
+type Port struct{ Node int32 }
 
 // Edge joins two ports of different nodes.
 type Edge struct {

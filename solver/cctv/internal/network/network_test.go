@@ -26,6 +26,35 @@ func TestLinksListEachEdgeAtBothPorts(t *testing.T) {
 	}
 }
 
+func TestCrossTakesTheCheaperSolutionInEachRegion(t *testing.T) {
+	betterThanBoth := 0
+	for seed := range 500 {
+		random := cctvtest.Random(seed)
+		net := cctvtest.Network(random, 2+random.IntN(12), 5+random.IntN(30))
+		var kept, other []int32
+		for _, n := range net.Nodes {
+			kept = append(kept, n.FirstState+random.Int32N(n.EndState-n.FirstState))
+			other = append(other, n.FirstState+random.Int32N(n.EndState-n.FirstState))
+		}
+		crossed := net.Cross(kept, other)
+		cost, parents := cctvtest.Cost(net, crossed), min(cctvtest.Cost(net, kept), cctvtest.Cost(net, other))
+		if cost < 0 || cost > parents {
+			t.Fatalf("seed %d: got %d from %d", seed, cost, parents)
+		}
+		if cost < parents {
+			betterThanBoth++
+		}
+		// Crossing a solution with the optimum can only give an optimum.
+		best, optimum := cctvtest.Optimum(net, nil)
+		if optimum < network.Hard && cctvtest.Cost(net, net.Cross(best, other)) != optimum {
+			t.Fatalf("seed %d: the optimum was lost", seed)
+		}
+	}
+	if betterThanBoth < 150 {
+		t.Errorf("only %d crossings beat both solutions", betterThanBoth)
+	}
+}
+
 func TestTheHashCoversEveryField(t *testing.T) {
 	fresh := func() *network.Network { return cctvtest.Network(cctvtest.Random(1), 6, 90) }
 	for name, change := range map[string]func(*network.Network){

@@ -24,3 +24,10 @@ func (n *Network) CopyFrom(other *Network) {
 	n.Nodes, n.Ports = other.Nodes, other.Ports
 	n.States, n.Edges = append(n.States[:0], other.States...), append(n.Edges[:0], other.Edges...)
 }
+
+// SetShares gives each state its share.
+func (n *Network) SetShares(shares []int32) {
+	for i, share := range shares {
+		n.States[i].Share = share
+	}
+}

@@ -67,7 +67,7 @@ func (t *part) branch(room room) error {
 // priceEdges drops no state, since the worker that may follow starts with them all.
 func (t *part) priceEdges() error {
 	var searcher search.Searcher
-	searcher.Reset(len(t.net.Ports), t.unit, &t.meter, &network.Budget{})
+	searcher.Reset(t.unit, &t.meter, &network.Budget{})
 	searcher.Bound(&t.net)
 	prices := make([]uint32, len(t.net.Edges))
 	for i, edge := range t.net.Edges {
@@ -90,7 +90,7 @@ func (t *tree) bound(problem checker.Problem, node branch.Node) (*branch.Node, e
 		switch {
 		case refusal != nil || t.meter.Err() != nil:
 			return nil, cmp.Or(refusal, t.meter.Err())
-		case outcome.Solution != nil:
+		case outcome.Upper < t.target:
 			return nil, errBelowTarget
 		case len(outcome.Nodes) == 0 && problem.Lower() >= t.base+t.target:
 			return nil, nil
@@ -98,7 +98,7 @@ func (t *tree) bound(problem checker.Problem, node branch.Node) (*branch.Node, e
 			return nil, problem.Split(t.reduce, func(int64, []checker.Problem) error { return nil })
 		}
 		step.Node = outcome.Nodes[0]
-		if len(step.Node.Forks) > 0 || t.isThin(&step.Node) {
+		if step.Node.Fork != nil || t.isThin(&step.Node) {
 			return &step.Node, nil
 		}
 	}
@@ -126,7 +126,7 @@ func (t *tree) finish(problem checker.Problem, node *branch.Node, room room) err
 	if t.isThin(node) {
 		return t.split(problem, t.net.Shape(), aim{target: t.base + t.target, unit: t.unit}, room)
 	}
-	fork := node.Forks[0]
+	fork := node.Fork
 	closeSide := func(side checker.Problem, up bool) error {
 		fixes := slices.Concat(node.Fixes, []branch.Fix{{Port: fork.Port, Up: up}})
 		t.propagate(side)
@@ -137,9 +137,9 @@ func (t *tree) finish(problem checker.Problem, node *branch.Node, room room) err
 		return t.finish(side, open, room)
 	}
 	return problem.Fork(t.flags[fork.Port], func(down, up checker.Problem) error {
-		// If the target is too high, the side that promises less is the likelier to show it.
+		// If the target is too high, the likelier side is the one to show it.
 		sides := map[bool]checker.Problem{false: down, true: up}
-		first := fork.Promised[1] < fork.Promised[0]
+		first := fork.Up
 		if err := closeSide(sides[first], first); err != nil {
 			return err
 		}

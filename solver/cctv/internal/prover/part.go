@@ -47,7 +47,7 @@ func (t *part) addNode(node int, states []checker.State, joined uint32) {
 	first := len(t.flags)
 	for ; joined != 0; joined &= joined - 1 {
 		t.flags = append(t.flags, checker.Flag{Node: node, Bit: bits.TrailingZeros32(joined)})
-		t.net.Ports = append(t.net.Ports, network.Port{Node: int32(node), Name: int32(len(t.net.Ports))})
+		t.net.Ports = append(t.net.Ports, network.Port{Node: int32(node)})
 	}
 	least := slices.MinFunc(states, func(a, b checker.State) int { return cmp.Compare(a.Cost, b.Cost) }).Cost
 	for _, state := range states {

@@ -117,7 +117,7 @@ func (r *Reducer) copyNode(n *node, part *network.Network) int {
 	for flags := n.open; flags != 0; flags &= flags - 1 {
 		p := r.portAt(n, flags)
 		r.newPort[p] = int32(len(part.Ports))
-		part.Ports = append(part.Ports, network.Port{Node: int32(len(part.Nodes)), Name: r.input.Ports[p].Name})
+		part.Ports = append(part.Ports, network.Port{Node: int32(len(part.Nodes))})
 	}
 	states := r.statesOf(n)
 	least := states[0].Cost

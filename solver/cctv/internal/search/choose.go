@@ -1,25 +1,18 @@
 package search
 
-import (
-	"github.com/boardmill/boardmill/solver/cctv/internal/dual"
-	"github.com/boardmill/boardmill/solver/cctv/internal/network"
-	"github.com/boardmill/boardmill/solver/internal/poll"
-)
+import "github.com/boardmill/boardmill/solver/cctv/internal/network"
 
-// The search splits on the flag that promises to lift the bound on both sides. The promise is the port's stake,
-// times the mass that the side must move, times how well such promises of this port were kept before.
-
-type chooser struct {
-	history []Record // by port name
-	overall Record
-	stakes  []int64 // by port: the slack that its edges would gain if its flag went either way
+// Promise ranks a split on a port's flag, and is above 0. To lift the bound on both sides,
+// the port needs much at stake, and much mass that must move on each.
+func Promise(stake int64, mass int32) int64 {
+	up := min(int64(mass), one)
+	return 1 + (stake+1)*(up*(one-up)/one)
 }
 
 // fork is a split on one port's flag.
 type fork struct {
-	port     int32
-	first    uint32 // the likelier flag
-	promised [2]int64
+	port  int32
+	first uint32 // the likelier flag
 }
 
 // exclude calls drop for each state that does not set the port's flag as given.
@@ -32,17 +25,10 @@ func (f fork) exclude(net *network.Network, flag uint32, drop func(state int32))
 	}
 }
 
-func (c *chooser) learn(net *network.Network, f fork, flag uint32, gain int64) {
-	// A side that has no solution gains any amount.
-	gain = min(max(gain, 0), 4*f.promised[flag]+one)
-	c.history[net.Ports[f.port].Name].Add(int(flag), gain, f.promised[flag])
-	c.overall.Add(int(flag), gain, f.promised[flag])
-}
-
 // choose reports false if the states that are not dropped agree on every flag.
-func (c *chooser) choose(net *network.Network, bounder *dual.Bounder, dropped []bool, meter *poll.Meter) (best fork, ok bool) {
-	c.setStakes(net, bounder)
-	usual, bestScore := c.overall.Usual(), -1.0
+func (s *Searcher) choose(net *network.Network, dropped []bool) (best fork, ok bool) {
+	s.setStakes(net)
+	var most int64
 	for _, n := range net.Nodes {
 		always, ever := ^uint32(0), uint32(0)
 		for i := n.FirstState; i < n.EndState; i++ {
@@ -55,28 +41,25 @@ func (c *chooser) choose(net *network.Network, bounder *dual.Bounder, dropped []
 			if (ever&^always)>>(p-n.FirstPort)&1 == 0 {
 				continue
 			}
-			mass := min(int64(bounder.Mass(p)), one)
-			f := fork{p, uint32(min(2*mass/one, 1)), Promise(c.stakes[p], mass)}
-			balance := float64((mass + 1) * (one - mass + 1))
-			score := c.history[net.Ports[p].Name].Score(f.promised, usual) * balance
-			if score > bestScore {
-				best, bestScore = f, score
+			mass := s.bounder.Mass(p)
+			if promise := Promise(s.stakes[p], mass); promise > most {
+				best, most = fork{port: p, first: uint32(min(2*mass/one, 1))}, promise
 			}
 		}
 	}
-	meter.Charge(5 * net.Size())
-	return best, bestScore >= 0
+	s.meter.Charge(3 * net.Size())
+	return best, most > 0
 }
 
-func (c *chooser) setStakes(net *network.Network, bounder *dual.Bounder) {
-	c.stakes = network.Zeroed(c.stakes, len(net.Ports))
+func (s *Searcher) setStakes(net *network.Network) {
+	s.stakes = network.Zeroed(s.stakes, len(net.Ports))
 	for _, edge := range net.Edges {
 		bothDown := int64(edge.Price)
 		bothUp := int64(edge.Weight)*one - bothDown
 		if edge.Weight == network.Hard {
 			bothUp = 0 // the neighbour gives way instead
 		}
-		c.stakes[edge.A] += bothDown + (bothUp-bothDown)*int64(bounder.Mass(edge.B))>>network.FractionBits
-		c.stakes[edge.B] += bothDown + (bothUp-bothDown)*int64(bounder.Mass(edge.A))>>network.FractionBits
+		s.stakes[edge.A] += bothDown + (bothUp-bothDown)*int64(s.bounder.Mass(edge.B))>>network.FractionBits
+		s.stakes[edge.B] += bothDown + (bothUp-bothDown)*int64(s.bounder.Mass(edge.A))>>network.FractionBits
 	}
 }

@@ -14,7 +14,7 @@ func (s *Searcher) searchInPlace(net *network.Network, l *level, cutoff int64) i
 			s.bar(net, int32(i))
 		}
 	}
-	fork, ok := s.choose(net, &s.bounder, l.dropped, s.meter)
+	fork, ok := s.choose(net, l.dropped)
 	if !ok {
 		shareCheapest(net)
 		return s.round(net, l, cutoff)
@@ -22,9 +22,9 @@ func (s *Searcher) searchInPlace(net *network.Network, l *level, cutoff int64) i
 	for _, flag := range [2]uint32{fork.first, fork.first ^ 1} {
 		mark := len(s.barred)
 		fork.exclude(net, flag, func(state int32) { s.bar(net, state) })
-		lowered, _, open := s.examine(net, l, cutoff)
+		lowered, lower := s.examine(net, l, cutoff)
 		cutoff = lowered
-		if open {
+		if lower < cutoff {
 			cutoff = s.searchInPlace(net, l, cutoff)
 		}
 		s.unbar(net, mark)

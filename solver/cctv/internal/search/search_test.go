@@ -1,10 +1,13 @@
 package search
 
 import (
+	"slices"
 	"testing"
 
+	"github.com/boardmill/boardmill/solver/cctv/internal/anneal"
 	"github.com/boardmill/boardmill/solver/cctv/internal/cctvtest"
 	"github.com/boardmill/boardmill/solver/cctv/internal/network"
+	"github.com/boardmill/boardmill/solver/cctv/internal/reduce"
 )
 
 const plenty = 1 << 40
@@ -18,7 +21,7 @@ func TestBelowMatchesBruteForce(t *testing.T) {
 			random := cctvtest.Random(seed)
 			net := cctvtest.Network(random, 2+random.IntN(10), 90)
 			_, optimum := cctvtest.Optimum(net, nil)
-			s.Reset(len(net.Ports), 1, cctvtest.Meter(), &network.Budget{Limit: memory})
+			s.Reset(1, cctvtest.Meter(), &network.Budget{Limit: memory})
 			for _, cutoff := range []int64{network.Hard, optimum, min(optimum+1, network.Hard)} {
 				got := s.Below(net, cutoff, plenty)
 				if !got.Complete || got.Cost != optimum || (got.Solution != nil) != (optimum < cutoff) ||
@@ -39,18 +42,39 @@ func TestBelowMatchesBruteForce(t *testing.T) {
 	}
 }
 
-func TestWithoutMatchesBruteForce(t *testing.T) {
+func TestAmongMatchesBruteForceWhenItSaysSo(t *testing.T) {
 	var s Searcher
+	var annealer anneal.Annealer
+	finished := 0
 	for seed := range 500 {
 		random := cctvtest.Random(seed)
 		net := cctvtest.Network(random, 2+random.IntN(10), 20+random.IntN(70))
 		dropped := cctvtest.Dropped(random, net)
 		_, optimum := cctvtest.Optimum(net, dropped)
-		s.Reset(len(net.Ports), 1, cctvtest.Meter(), &network.Budget{Limit: plenty})
-		got := s.Without(net, dropped, network.Hard, plenty)
-		if !got.Complete || got.Cost != optimum || optimum < network.Hard && cctvtest.Cost(net, got.Solution) != optimum {
-			t.Fatalf("seed %d: got %+v, want %d", seed, got, optimum)
+		s.Reset(1, cctvtest.Meter(), &network.Budget{Limit: plenty})
+		got, isBest := s.Among(net, dropped, &annealer)
+		if got == nil && optimum == network.Hard {
+			continue
 		}
+		cost := cctvtest.Cost(net, got)
+		if cost < optimum || isBest && cost > optimum || slices.ContainsFunc(got, func(state int32) bool { return dropped[state] }) {
+			t.Fatalf("seed %d: got %v for %d, and the optimum is %d", seed, got, cost, optimum)
+		}
+		if isBest {
+			finished++
+		}
+	}
+	if finished < 250 {
+		t.Errorf("only %d searches finished", finished)
+	}
+}
+
+func TestAmongTakesNoMemoryBeyondItsBudget(t *testing.T) {
+	var s Searcher
+	net := cctvtest.Network(cctvtest.Random(1), 10, 50)
+	s.Reset(1, cctvtest.Meter(), &network.Budget{Limit: reduce.Bytes(net.Shape())})
+	if got, isBest := s.Among(net, nil, new(anneal.Annealer)); got != nil || isBest || s.Held() > 0 {
+		t.Errorf("got %v and %v, and holds %d bytes", got, isBest, s.Held())
 	}
 }
 
@@ -61,7 +85,7 @@ func TestASearchOutOfWorkClaimsNoProof(t *testing.T) {
 		random := cctvtest.Random(seed)
 		net := cctvtest.Network(random, 11, 90)
 		_, optimum := cctvtest.Optimum(net, nil)
-		s.Reset(len(net.Ports), 1, cctvtest.Meter(), &network.Budget{Limit: plenty})
+		s.Reset(1, cctvtest.Meter(), &network.Budget{Limit: plenty})
 		got := s.Below(net, network.Hard, random.Int64N(200_000))
 		if got.Complete && got.Cost != optimum || got.Solution != nil && cctvtest.Cost(net, got.Solution) != got.Cost {
 			t.Fatalf("seed %d: got %+v, and the optimum is %d", seed, got, optimum)

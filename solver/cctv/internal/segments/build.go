@@ -158,7 +158,7 @@ func (m *Model) addLink(s *segment, next int32) int32 {
 	firstPort := int32(len(net.Ports))
 	newPort := func() (port int32, flag uint32) {
 		port = int32(len(net.Ports))
-		net.Ports = append(net.Ports, network.Port{Node: int32(len(net.Nodes)), Name: port})
+		net.Ports = append(net.Ports, network.Port{Node: int32(len(net.Nodes))})
 		return port, 1 << (port - firstPort)
 	}
 	if next != s.first {

@@ -67,7 +67,7 @@ func Imported(ctx context.Context, config pipeline.Config) (Boards, error) {
 		return Boards{}, err
 	}
 	return Boards{config.Puzzle, run.Manifest.Planned(), func(yield func(Board, error) bool) {
-		for _, part := range run.Parts() {
+		for part, planned := run.PartOf(0); planned; part, planned = run.PartOf(part.End) {
 			rows, err := run.Imported(part)
 			if err != nil {
 				yield(Board{}, err)

@@ -9,7 +9,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"math/bits"
 	"os"
 	"slices"
 	"sync"
@@ -26,11 +25,11 @@ const (
 	spillRecords = 1 << 16 // how many a reader holds back: few enough for its cache
 )
 
-// place locates a row by its part and its offset there. Earlier rows have lower places, and none has 0.
+// place locates a row by its part and its offset there. Earlier rows have lower places.
 type place uint64
 
-func placeOf(part, offset int) place { return place(part+1)<<32 | place(offset) }
-func (p place) part() int            { return int(p>>32) - 1 }
+func placeOf(part, offset int) place { return place(part)<<32 | place(offset) }
+func (p place) part() int            { return int(p >> 32) }
 func (p place) offset() int          { return int(uint32(p)) }
 
 type record struct {
@@ -39,15 +38,12 @@ type record struct {
 }
 
 func (r record) append(bytes []byte) []byte {
-	bytes = slices.Grow(bytes, recordSize)[:len(bytes)+recordSize]
-	room := (*[recordSize]byte)(bytes[len(bytes)-recordSize:])
-	binary.LittleEndian.PutUint64(room[0:], r.key.high)
-	binary.LittleEndian.PutUint64(room[8:], r.key.low)
-	binary.LittleEndian.PutUint64(room[16:], uint64(r.place))
-	return bytes
+	bytes = binary.LittleEndian.AppendUint64(bytes, r.key.high)
+	bytes = binary.LittleEndian.AppendUint64(bytes, r.key.low)
+	return binary.LittleEndian.AppendUint64(bytes, uint64(r.place))
 }
 
-func readRecord(bytes *[recordSize]byte) record {
+func readRecord(bytes []byte) record {
 	key := class{high: binary.LittleEndian.Uint64(bytes[0:]), low: binary.LittleEndian.Uint64(bytes[8:])}
 	return record{key, place(binary.LittleEndian.Uint64(bytes[16:]))}
 }
@@ -118,9 +114,9 @@ func (r *repeats) find(ctx context.Context, found func([]place)) error {
 	workers, ctx := errgroup.WithContext(ctx)
 	for worker := range r.held {
 		workers.Go(func() error {
-			firsts := firstRecords{found: foundInTurn}
+			firsts := map[class]place{}
 			for bucket := worker; bucket < bucketCount && ctx.Err() == nil; bucket += len(r.held) {
-				if err := r.readBucket(bucket, &firsts); err != nil {
+				if err := r.findIn(bucket, firsts, foundInTurn); err != nil {
 					return err
 				}
 			}
@@ -130,8 +126,9 @@ func (r *repeats) find(ctx context.Context, found func([]place)) error {
 	return workers.Wait()
 }
 
-func (r *repeats) readBucket(bucket int, firsts *firstRecords) error {
-	firsts.reset()
+// findIn takes a map only to reuse its memory.
+func (r *repeats) findIn(bucket int, firsts map[class]place, found func([]place)) error {
+	clear(firsts)
 	var records []byte
 	for i := range r.spills {
 		start, end := r.spills[i][bucket], r.spills[i][bucket+1]
@@ -139,60 +136,23 @@ func (r *repeats) readBucket(bucket int, firsts *firstRecords) error {
 		if _, err := r.file.ReadAt(records, start); err != nil {
 			return err
 		}
-		firsts.addAll(records)
+		found(meet(firsts, records))
 	}
 	for i := range r.held {
-		firsts.addAll(r.held[i].buckets[bucket])
+		found(meet(firsts, r.held[i].buckets[bucket]))
 	}
 	return nil
 }
 
-// firstRecords is a hash table of the earliest record of each key. The keys are hashes already,
-// which makes it several times faster than a map.
-type firstRecords struct {
-	slots   []record // a power of two of them, at most half used
-	used    int
-	repeats []place
-	found   func([]place)
-}
-
-func (f *firstRecords) reset() {
-	clear(f.slots)
-	f.used = 0
-}
-
-func (f *firstRecords) addAll(records []byte) {
-	if needed := 2 * (f.used + len(records)/recordSize); needed > len(f.slots) {
-		f.grow(needed)
-	}
+// meet adds records to the earliest place of each key, and returns the later places.
+func meet(firsts map[class]place, records []byte) (repeats []place) {
 	for ; len(records) > 0; records = records[recordSize:] {
-		f.add(readRecord((*[recordSize]byte)(records)))
-	}
-	f.found(f.repeats)
-	f.repeats = f.repeats[:0]
-}
-
-func (f *firstRecords) grow(slots int) {
-	old := f.slots
-	f.slots, f.used = make([]record, 1<<bits.Len(uint(slots))), 0
-	for _, r := range old {
-		if r.place != 0 {
-			f.add(r)
+		r := readRecord(records)
+		if other, isRepeat := firsts[r.key]; isRepeat {
+			repeats = append(repeats, max(other, r.place))
+			r.place = min(other, r.place)
 		}
+		firsts[r.key] = r.place
 	}
-}
-
-func (f *firstRecords) add(r record) {
-	for i := r.key.low; ; i++ {
-		switch slot := &f.slots[i&uint64(len(f.slots)-1)]; {
-		case slot.place == 0:
-			*slot = r
-			f.used++
-			return
-		case slot.key == r.key:
-			f.repeats = append(f.repeats, max(slot.place, r.place))
-			slot.place = min(slot.place, r.place)
-			return
-		}
-	}
+	return repeats
 }

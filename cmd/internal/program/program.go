@@ -21,8 +21,8 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// FileArgument stands in a command for the path of a file that holds the input.
-const FileArgument = "{}"
+// fileArgument stands in a command for the path of a file that holds the input.
+const fileArgument = "{}"
 
 // Outcome is how one run ended.
 type Outcome struct {
@@ -105,7 +105,7 @@ func (r *Runner) runInTurn(ctx context.Context, input []byte, limit time.Duratio
 
 	args := slices.Clone(r.command[1:])
 	for i, arg := range args {
-		if arg == FileArgument {
+		if arg == fileArgument {
 			args[i] = stdin.Name()
 		}
 	}
@@ -116,7 +116,7 @@ func (r *Runner) runInTurn(ctx context.Context, input []byte, limit time.Duratio
 		return Outcome{}, err
 	}
 	offset, err := stdin.Seek(0, io.SeekCurrent)
-	outcome.Unread = offset == 0 && !slices.Contains(r.command, FileArgument)
+	outcome.Unread = offset == 0 && !slices.Contains(r.command, fileArgument)
 	return outcome, err
 }
 

@@ -81,7 +81,7 @@ func TestOutcomes(t *testing.T) {
 		want  Outcome
 	}{
 		{[]string{"echo"}, 0, Outcome{Stdout: board}},
-		{[]string{"file", FileArgument}, 0, Outcome{Stdout: board}},
+		{[]string{"file", fileArgument}, 0, Outcome{Stdout: board}},
 		{[]string{"crash"}, time.Hour, Outcome{Stdout: Output{Text: "7"}, Stderr: Output{Text: "out of range"}, Crash: "exit status 3", Unread: true}},
 		{[]string{"hang"}, 50 * time.Millisecond, Outcome{TooSlow: true, Unread: true}},
 	} {

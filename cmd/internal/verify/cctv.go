@@ -59,7 +59,7 @@ func prove(ctx context.Context, row *data.Row, solving pipeline.Solving) (cause 
 
 // explainRefusal looks for better facings, which tell a wrong row from a bug in the prover.
 func explainRefusal(ctx context.Context, row *data.Row, solving pipeline.Solving, refusal error) string {
-	solving.Timeout = timeLimit(row, max(solving.Timeout, DefaultBudget))
+	solving.Timeout = timeLimit(row, max(solving.Timeout, defaultBudget))
 	again, err := pipeline.SolveGrid(ctx, row.Grid(), pipeline.GridConfig{Puzzle: solver.CCTV, Solving: solving})
 	if err == nil && again.Status != data.Failed && again.UpperBound < row.UpperBound {
 		return fmt.Sprintf("blind_spots is %d, but other facings leave %d", row.UpperBound, again.UpperBound)

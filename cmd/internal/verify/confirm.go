@@ -32,7 +32,7 @@ type confirmer struct {
 
 // confirmRest reads the parts once more, and checks the answers that are due as far as the budget goes.
 func (v *verifier) confirmRest(ctx context.Context) error {
-	c := &confirmer{verifier: v, budget: cmp.Or(v.Budget, DefaultBudget)}
+	c := &confirmer{verifier: v, budget: cmp.Or(v.Budget, defaultBudget)}
 	v.report.BeyondBudget = countDue(v.due)
 	c.isSampled = c.budget > 0 && v.report.BeyondBudget > smallRun
 	if c.isSampled {

@@ -133,9 +133,9 @@ func TestCancellingAmidTheProofs(t *testing.T) {
 
 func TestABoardThatTookLongerThanTheBudgetGetsOnlyAGlance(t *testing.T) {
 	for stored, want := range map[time.Duration]time.Duration{
-		time.Second: 20 * time.Second, 25 * time.Second: DefaultBudget, time.Hour: 3 * time.Second,
+		time.Second: 20 * time.Second, 25 * time.Second: defaultBudget, time.Hour: 3 * time.Second,
 	} {
-		if got := timeLimit(&data.Row{ElapsedUS: stored.Microseconds()}, DefaultBudget); got != want {
+		if got := timeLimit(&data.Row{ElapsedUS: stored.Microseconds()}, defaultBudget); got != want {
 			t.Errorf("a board of %v gets %v, want %v", stored, got, want)
 		}
 	}

@@ -15,8 +15,8 @@ import (
 // maxListed is the most faults that a Report spells out.
 const maxListed = 20
 
-// DefaultBudget is the Budget of zero Options.
-const DefaultBudget = 30 * time.Second
+// defaultBudget is the Budget of zero Options.
+const defaultBudget = 30 * time.Second
 
 // Options says how much time Run may take, and who hears of its progress.
 type Options struct {

@@ -8,8 +8,8 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// MaxGroupRows bounds the rows of a group, and with them what a forged footer can make a reader allocate.
-const MaxGroupRows = 1 << 20
+// maxGroupRows bounds the rows of a group, and with them what a forged footer can make a reader allocate.
+const maxGroupRows = 1 << 20
 
 // File is a file from WriteFile whose checksum, label and schema are right.
 type File struct {
@@ -37,7 +37,7 @@ func Open(content []byte, fields []Field, label string) (_ *File, err error) {
 		}
 	}
 	for _, group := range file.Metadata().RowGroups {
-		if group.NumRows < 1 || group.NumRows > MaxGroupRows {
+		if group.NumRows < 1 || group.NumRows > maxGroupRows {
 			return nil, fmt.Errorf("it has a group of %d rows", group.NumRows)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Run creates or continues the run that config describes, and solves every board of its shard that has no row.
-// When ctx ends, Run stores every finished board, saves the cctv boards in progress, and returns ctx's error.
+// When ctx ends, Run stores every finished board, saves the boards in progress, and returns ctx's error.
 func Run(ctx context.Context, config Config) (summary Summary, err error) {
 	j, err := openJob(ctx, config)
 	if err != nil {

@@ -15,7 +15,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		Long: `Go on with a run in the round where it stopped, whatever stopped it.
 
 With --retry, also give its timeouts and failures another --timeout, and rebuild
-damaged parts. A cctv board goes on from what it had reached. Give the same command
+damaged parts. A board goes on from what it had reached. Give the same command
 again to finish a retry that was stopped.`,
 		Example: `  boardmill resume runs/night
   boardmill resume runs/night --retry --timeout 10m,1h --for 8h`,

@@ -30,7 +30,7 @@ func (a *app) submitCommand() *cobra.Command {
 		Long: `Create a run and submit it as a Slurm job array, one shard a task, with logs in DIR/logs.
 
 A task that nears its time limit or is pre-empted saves its work and is requeued,
-so a cctv board may take longer than a task's --time. DIR and this program must be
+so a board may take longer than a task's --time. DIR and this program must be
 on a file system that the nodes share. Arguments after -- go to sbatch. Give the same
 command again to finish what is left, or with --retry to give the unsolved more time.`,
 		Example: `  boardmill submit cctv --size 64 --cameras 2%..10%:2% -n 1e4 --timeout 1s,1m,2h -o runs/night --tasks 50 -- -c 8 --time=30
